@@ -1,0 +1,18 @@
+import { hash } from 'node:crypto';
+import { stringify } from 'safe-stable-stringify';
+
+export type Json = string | number | boolean | null | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+/** A field's value as Salesforce's JSON carries it. */
+export type Value = string | number | boolean | null;
+export type Values = Record<string, Value>;
+
+export function sha256(text: string | Uint8Array): string {
+  return hash('sha256', text, 'base64url');
+}
+
+/** Equal for equal data whatever its key order. Hashing JSON, not joined strings, keeps fields from colliding. */
+export function digestOf(value: object): string {
+  return sha256(stringify(value) ?? '');
+}

@@ -1,0 +1,20 @@
+import { defineConfig } from 'vitest/config';
+
+const shared = { testTimeout: 60_000, hookTimeout: 60_000, setupFiles: ['test/support/seed.ts'] };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          ...shared,
+          name: 'default',
+          include: ['{src,practice-org,test}/**/*.test.ts'],
+          exclude: ['test/{outside,browser}/**'],
+          isolate: false,
+        },
+      },
+      { test: { ...shared, name: 'outside', include: ['test/outside/**/*.test.ts'] } },
+    ],
+  },
+});
