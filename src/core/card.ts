@@ -1,0 +1,49 @@
+import type { Value } from './json.ts';
+import type { Phrase } from './phrase.ts';
+import type { Effect, Operation } from './plan.ts';
+
+export type Environment = 'practice' | 'sandbox' | 'production';
+
+export interface CardField {
+  field: string;
+  label: string;
+  /** Absent for a create. */
+  old?: Value;
+  /** Absent for a delete. */
+  new?: Value;
+  /** The names behind lookup values. */
+  oldName?: string;
+  newName?: string;
+}
+
+export interface CardChange {
+  operation: Operation;
+  object: string;
+  objectLabel: string;
+  id?: string;
+  name?: string;
+  line?: number;
+  fields: CardField[];
+}
+
+export type CardCounts = Record<Operation | 'unchanged' | 'rejected', number>;
+
+/** A plan as a person reads it. */
+export interface Card {
+  title: Phrase;
+  org: { name: string; environment: Environment };
+  actor: { id: string; name: string; username: string };
+  effects: Effect[];
+  counts: CardCounts;
+  /** Every change in the plan's order or, for a background job, examples. */
+  changes: CardChange[];
+  /** Examples of the rows that will not be sent. */
+  rejected: { line: number; reason: string }[];
+  details: { label: Phrase; value: string }[];
+  notes: Phrase[];
+  /** An earlier call that already did this. */
+  repeatOf?: { id: string; at: string };
+  /** What an approval is bound to. */
+  digest: string;
+  expiresAt: string;
+}

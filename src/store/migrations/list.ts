@@ -1,0 +1,11 @@
+import { createAttachments } from './attachments.ts';
+import { createAudit } from './audit.ts';
+import { createCalls } from './calls.ts';
+import type { Migration } from './migration.ts';
+
+/** In order. A released migration is never changed, renamed or removed; add another below it. */
+export const MIGRATIONS: Record<string, Migration> = {
+  audit: createAudit,
+  calls: createCalls,
+  attachments: createAttachments,
+};

@@ -1,0 +1,91 @@
+import type { CallStatus, Category, Channel } from '../core/call.ts';
+import type { StepState } from '../core/plan.ts';
+
+// Times are milliseconds since the epoch, flags are 0 or 1, and JSON is text: the same on SQLite and PostgreSQL.
+
+/** The single row that every commit locks. `epoch` rises whenever definitions or stops change. */
+interface HeadRow {
+  id: number;
+  seq: number;
+  hash: string;
+  epoch: number;
+}
+
+export interface AuditRow {
+  seq: number;
+  at: number;
+  type: string;
+  user_id: string | null;
+  agent: string | null;
+  tool: string | null;
+  call_id: string | null;
+  payload_hash: string;
+  hash: string;
+}
+
+export interface CallRow {
+  id: string;
+  user_id: string;
+  agent: string;
+  tool: string;
+  tool_version: number;
+  category: Category;
+  channel: Channel;
+  status: CallStatus;
+  conversation_id: string | null;
+  caller_key: string | null;
+  intent_key: string | null;
+  /** The intent key while the call is open. Its unique index is what holds a duplicate back. */
+  open_intent: string | null;
+  lane: string | null;
+  expires_at: number | null;
+  lease_owner: string | null;
+  lease_until: number | null;
+  created_at: number;
+  updated_at: number;
+  /** What the model reads. */
+  text: string;
+  content: string;
+}
+
+export interface StepRow {
+  call_id: string;
+  position: number;
+  state: StepState;
+  body: string;
+  outcome: string | null;
+  /** What a transport needs to pick up a send that was interrupted, such as a Bulk job's id. */
+  checkpoint: string | null;
+}
+
+interface ApprovalRow {
+  call_id: string;
+  digest: string;
+  approver_id: string;
+  approved_at: number;
+  expires_at: number;
+  used_at: number | null;
+}
+
+export interface StopRow {
+  scope: 'all' | 'agent' | 'tool' | 'user';
+  target: string;
+  stopped_by: string;
+  reason: string | null;
+  stopped_at: number;
+}
+
+export interface Tables {
+  head: HeadRow;
+  settings: { name: string; value: string };
+  users: { id: string; username: string; name: string };
+  audit: AuditRow;
+  audit_payloads: { seq: number; payload: string };
+  calls: CallRow;
+  steps: StepRow;
+  call_records: { record_id: string; call_id: string };
+  approvals: ApprovalRow;
+  stops: StopRow;
+  attachments: { id: string; user_id: string; name: string; size: number; digest: string; created_at: number };
+  attachment_chunks: { attachment_id: string; position: number; bytes: Uint8Array };
+}

@@ -1,0 +1,130 @@
+import { CompiledQuery, type Insertable } from 'kysely';
+import { type AuditEvent, link } from './audit-chain.ts';
+import type { Database, Db } from './database.ts';
+import type { Tables } from './tables.ts';
+
+/** One caller's part of a group commit. The audit head is locked for as long as it lasts. */
+export interface Transaction {
+  /** Runs queries at once. Work that only appends and audits never touches this, and costs no round trip of its own. */
+  readonly db: Db;
+  readonly now: number;
+  /** The epoch as of this point in the commit. */
+  readonly epoch: number;
+  /** Inserts a row when the group ends, together with the others'. Until then no query sees it. */
+  append<Table extends keyof Tables>(table: Table, row: Insertable<Tables[Table]>): void;
+  audit(event: AuditEvent): void;
+  /** Tells every process to read definitions and stops again. */
+  advanceEpoch(): void;
+}
+
+export type Work<T> = (tx: Transaction) => T | Promise<T>;
+
+type Head = Tables['head'];
+type Appended = [table: keyof Tables, row: object];
+
+/** Well below either database's limit on bound parameters. */
+const ROWS_PER_INSERT = 64;
+
+/** The state of one database transaction, shared by all the work in a group. */
+export class Group {
+  readonly #db: Db;
+  readonly #engine: Database['engine'];
+  readonly #now: number;
+  readonly #start: Head;
+  #head: Head;
+  #appended: Appended[] = [];
+
+  private constructor(db: Db, engine: Database['engine'], now: number, head: Head) {
+    this.#db = db;
+    this.#engine = engine;
+    this.#now = now;
+    this.#start = head;
+    this.#head = head;
+  }
+
+  static async begin(db: Db, engine: Database['engine'], now: () => number): Promise<Group> {
+    const lock = `select id, seq, hash, epoch from head${engine === 'postgres' ? ' for update' : ''}`;
+    const [head] = (await db.executeQuery<Head>(CompiledQuery.raw(lock))).rows;
+    if (!head) throw new Error('The audit head is missing.');
+    return new Group(db, engine, now(), head);
+  }
+
+  /** Work that throws leaves nothing behind, and the rest of the group goes on. */
+  async run<T>(work: Work<T>): Promise<PromiseSettledResult<T>> {
+    const [head, appended] = [this.#head, this.#appended.length];
+    let savepoint: Promise<unknown> | undefined;
+    const tx = this.#transaction(() => {
+      // Queries on one connection run in order, so this precedes whatever the work goes on to run.
+      savepoint ??= this.#raw('savepoint work');
+      savepoint.catch(() => {});
+    });
+    try {
+      const value = await work(tx);
+      if (savepoint) await savepoint.then(() => this.#raw('release savepoint work'));
+      return { status: 'fulfilled', value };
+    } catch (reason) {
+      if (savepoint) await savepoint.then(() => this.#raw('rollback to savepoint work'));
+      this.#head = head;
+      this.#appended.length = appended;
+      return { status: 'rejected', reason };
+    }
+  }
+
+  async end(): Promise<void> {
+    const byTable = new Map<string, object[]>();
+    for (const [table, row] of this.#appended) {
+      if (!byTable.get(table)?.push(row)) byTable.set(table, [row]);
+    }
+    for (const [table, rows] of byTable) {
+      for (let at = 0; at < rows.length; at += ROWS_PER_INSERT) {
+        await this.#insert(table, rows.slice(at, at + ROWS_PER_INSERT));
+      }
+    }
+    if (this.#head === this.#start) return;
+    const { seq, hash, epoch } = this.#head;
+    const [a, b, c] = [1, 2, 3].map((position) => this.#slot(position));
+    await this.#raw(`update head set seq = ${a}, hash = ${b}, epoch = ${c}`, [seq, hash, epoch]);
+  }
+
+  #transaction(onFirstQuery: () => void): Transaction {
+    const group = this;
+    return {
+      now: this.#now,
+      get db() {
+        onFirstQuery();
+        return group.#db;
+      },
+      get epoch() {
+        return group.#head.epoch;
+      },
+      append: (table, row) => void this.#appended.push([table, row]),
+      audit: (event) => {
+        const { entry, payload } = link(this.#head, event, this.#now);
+        this.#appended.push(['audit', entry], ['audit_payloads', { seq: entry.seq, payload }]);
+        this.#head = { ...this.#head, seq: entry.seq, hash: entry.hash };
+      },
+      advanceEpoch: () => {
+        this.#head = { ...this.#head, epoch: this.#head.epoch + 1 };
+      },
+    };
+  }
+
+  /** Written out because every call passes here, and the query builder costs more than the insert. */
+  async #insert(table: string, rows: object[]): Promise<void> {
+    const columns = [...new Set(rows.flatMap((row) => Object.keys(row)))];
+    const parameters: unknown[] = [];
+    const tuples = rows.map((row) => {
+      const slots = columns.map((column) => this.#slot(parameters.push(Reflect.get(row, column) ?? null)));
+      return `(${slots.join()})`;
+    });
+    await this.#raw(`insert into ${table} ("${columns.join('","')}") values ${tuples.join()}`, parameters);
+  }
+
+  #slot(position: number): string {
+    return this.#engine === 'postgres' ? `$${position}` : '?';
+  }
+
+  #raw(text: string, parameters: unknown[] = []): Promise<unknown> {
+    return this.#db.executeQuery(CompiledQuery.raw(text, parameters));
+  }
+}
