@@ -1,0 +1,33 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { ReinsError } from '../core/errors.ts';
+
+export type Env = Record<string, string | undefined>;
+
+export interface Settings {
+  /** The folder of the database. One home serves one org. */
+  home: string;
+  profile?: string | undefined;
+  /** One user's access token, and the org that it is for. */
+  orgUrl?: string | undefined;
+  orgToken?: string | undefined;
+}
+
+/** A blank variable counts as unset. A profile is a home of its own, inside the main one. */
+export function readSettings(env: Env, profile?: string): Settings {
+  if (profile !== undefined && !/^[a-z0-9][\w-]{0,63}$/i.test(profile)) {
+    throw new ReinsError(
+      'input',
+      'invalid_profile',
+      `"${profile}" cannot name a profile.`,
+      'Use letters, digits, hyphens and underscores, as in --profile sandbox.',
+    );
+  }
+  const root = resolve(env.REINS_HOME?.trim() || join(homedir(), '.reins'));
+  return {
+    home: profile ? join(root, 'profiles', profile) : root,
+    profile,
+    orgUrl: env.REINS_ORG_URL?.trim() || undefined,
+    orgToken: env.REINS_ORG_TOKEN?.trim() || undefined,
+  };
+}

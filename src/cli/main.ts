@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import module from 'node:module';
+
+// From Node 22 on, this keeps compiled code between runs. It covers only what is imported after it.
+(module as { enableCompileCache?(): unknown }).enableCompileCache?.();
+const { runCli } = await import('./run.ts');
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** A second signal finds no listener, and so ends the process at once. */
+function interrupted(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      for (const signal of SIGNALS) process.off(signal, stop);
+      resolve();
+    };
+    for (const signal of SIGNALS) process.on(signal, stop);
+  });
+}
+
+// A reader that leaves early, as `head` does, must not cut short a send that is under way.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+}
+
+const { env, stdin, stdout, stderr } = process;
+process.exitCode = await runCli(process.argv.slice(2), { env, stdin, stdout, stderr, interrupted });
