@@ -75,6 +75,34 @@ export interface StopRow {
   stopped_at: number;
 }
 
+export interface ConversationRow {
+  id: string;
+  user_id: string;
+  agent: string;
+  record_id: string | null;
+  title: string;
+  status: 'running' | 'paused' | 'idle' | 'failed';
+  /** How many entries it has. */
+  length: number;
+  lease_owner: string | null;
+  lease_until: number | null;
+  created_at: number;
+  updated_at: number;
+  state: string;
+}
+
+export interface ConversationEntryRow {
+  conversation_id: string;
+  position: number;
+  type: string;
+  at: number;
+  /** These three repeat what a model's reply holds in `body`, so that a query can sum them. `cost` is in dollars. */
+  input_tokens: number | null;
+  output_tokens: number | null;
+  cost: number | null;
+  body: string;
+}
+
 export interface Tables {
   head: HeadRow;
   settings: { name: string; value: string };
@@ -86,6 +114,8 @@ export interface Tables {
   call_records: { record_id: string; call_id: string };
   approvals: ApprovalRow;
   stops: StopRow;
+  conversations: ConversationRow;
+  conversation_entries: ConversationEntryRow;
   attachments: { id: string; user_id: string; name: string; size: number; digest: string; created_at: number };
   attachment_chunks: { attachment_id: string; position: number; bytes: Uint8Array };
 }

@@ -1,6 +1,7 @@
 import { createAttachments } from './attachments.ts';
 import { createAudit } from './audit.ts';
 import { createCalls } from './calls.ts';
+import { createConversations } from './conversations.ts';
 import type { Migration } from './migration.ts';
 
 /** In order. A released migration is never changed, renamed or removed; add another below it. */
@@ -8,4 +9,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   audit: createAudit,
   calls: createCalls,
   attachments: createAttachments,
+  conversations: createConversations,
 };
