@@ -103,6 +103,17 @@ export interface ConversationEntryRow {
   body: string;
 }
 
+/** One version of a tool or an agent. Rows are only ever added: retiring adds one too. */
+export interface DefinitionRow {
+  type: 'tool' | 'agent';
+  name: string;
+  version: number;
+  retired: number;
+  saved_by: string;
+  saved_at: number;
+  body: string;
+}
+
 export interface Tables {
   head: HeadRow;
   settings: { name: string; value: string };
@@ -116,6 +127,7 @@ export interface Tables {
   stops: StopRow;
   conversations: ConversationRow;
   conversation_entries: ConversationEntryRow;
+  definitions: DefinitionRow;
   attachments: { id: string; user_id: string; name: string; size: number; digest: string; created_at: number };
   attachment_chunks: { attachment_id: string; position: number; bytes: Uint8Array };
 }

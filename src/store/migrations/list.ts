@@ -2,6 +2,7 @@ import { createAttachments } from './attachments.ts';
 import { createAudit } from './audit.ts';
 import { createCalls } from './calls.ts';
 import { createConversations } from './conversations.ts';
+import { createDefinitions } from './definitions.ts';
 import type { Migration } from './migration.ts';
 
 /** In order. A released migration is never changed, renamed or removed; add another below it. */
@@ -10,4 +11,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   calls: createCalls,
   attachments: createAttachments,
   conversations: createConversations,
+  definitions: createDefinitions,
 };
