@@ -1,0 +1,45 @@
+import { ReinsError } from '../core/errors.ts';
+import { OrgError, type OrgReader } from '../salesforce/org.ts';
+import { about, type Candidate } from './check-alone.ts';
+import type { Finding, Path } from './findings.ts';
+import { toTool } from './load-catalog.ts';
+
+/** What a kind throws when its class, Flow or template is not in the org. */
+const NOT_IN_ORG = 'action_not_found';
+
+export interface OrgFindings {
+  errors: Finding[];
+  /** Tools that can be saved, and are withheld until what they run is in the org. */
+  drafts: Finding[];
+}
+
+/** Prepares each tool as the org's user would get it. Throws when the org cannot answer, since then nothing is known. */
+export async function checkInOrg(candidates: Candidate[], org: OrgReader): Promise<OrgFindings> {
+  const context = { org, user: await org.user() };
+  const found: OrgFindings = { errors: [], drafts: [] };
+  const attempt = async (candidate: Candidate, path: Path, check: Promise<unknown>): Promise<void> => {
+    try {
+      await check;
+    } catch (error) {
+      if (!(error instanceof ReinsError) || isOutage(error)) throw error;
+      const { code, message, next = 'Change the definition to match the org.' } = error.problem;
+      (code === NOT_IN_ORG ? found.drafts : found.errors).push(about(candidate, { path, message, fix: next }));
+    }
+  };
+  await Promise.all(
+    candidates.flatMap((candidate) => {
+      if (!candidate.definition || !('tool' in candidate.definition)) return [];
+      const { prepare, scope } = toTool(candidate.definition, 0);
+      return [
+        attempt(candidate, [], prepare(context)),
+        ...scope.objects.map((object, index) => attempt(candidate, ['scope', 'objects', index], org.describe(object))),
+      ];
+    }),
+  );
+  return found;
+}
+
+function isOutage(error: ReinsError): boolean {
+  if (!(error instanceof OrgError)) return false;
+  return [0, 401, 429].includes(error.status) || error.status >= 500 || error.problem.code === 'REQUEST_LIMIT_EXCEEDED';
+}
