@@ -16,7 +16,10 @@ export interface Attachment {
   chunks(): AsyncIterable<Uint8Array>;
 }
 
-/** Stores a file in the database, for its owner alone. It cannot be opened until all of it is there. */
+/**
+ * Stores a file in the database, for its owner alone. It cannot be opened until all of it is there. The same file
+ * again gets the same handle, so that a retried command is the same request.
+ */
 export async function saveAttachment(
   store: Store,
   userId: string,
@@ -40,11 +43,18 @@ export async function saveAttachment(
     throw error;
   }
   const file = { id, name: basename(name), size, digest: hash.digest('base64url') };
-  await store.commit((tx) => {
-    tx.append('attachments', { ...file, user_id: userId, created_at: tx.now });
-    tx.audit({ type: 'file.attached', userId, payload: file });
+  const handle = await store.commit(async (tx) => {
+    const same = await tx.db
+      .selectFrom('attachments')
+      .select('id')
+      .where((row) => row.and({ user_id: userId, digest: file.digest, name: file.name }))
+      .executeTakeFirst();
+    if (same) await tx.db.deleteFrom('attachment_chunks').where('attachment_id', '=', id).execute();
+    else tx.append('attachments', { ...file, user_id: userId, created_at: tx.now });
+    tx.audit({ type: 'file.attached', userId, payload: { ...file, id: same?.id ?? id } });
+    return same?.id ?? id;
   });
-  return openAttachment(store, userId, id);
+  return openAttachment(store, userId, handle);
 }
 
 export async function openAttachment(store: Store, userId: string, handle: string): Promise<Attachment> {

@@ -33,7 +33,6 @@ export interface CallRow {
   channel: Channel;
   status: CallStatus;
   conversation_id: string | null;
-  caller_key: string | null;
   intent_key: string | null;
   /** The intent key while the call is open. Its unique index is what holds a duplicate back. */
   open_intent: string | null;
@@ -52,6 +51,10 @@ export interface StepRow {
   call_id: string;
   position: number;
   state: StepState;
+  /** How many rows or action inputs it sends, and what became of them. */
+  size: number;
+  succeeded: number;
+  skipped: number;
   body: string;
   outcome: string | null;
   /** What a transport needs to pick up a send that was interrupted, such as a Bulk job's id. */
@@ -122,6 +125,7 @@ export interface Tables {
   audit_payloads: { seq: number; payload: string };
   calls: CallRow;
   steps: StepRow;
+  call_keys: { user_id: string; key: string; request_digest: string; call_id: string };
   call_records: { record_id: string; call_id: string };
   approvals: ApprovalRow;
   stops: StopRow;

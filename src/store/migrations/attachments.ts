@@ -10,6 +10,7 @@ export const createAttachments: Migration = async ({ schema }, engine) => {
     .addColumn('digest', 'text', required)
     .addColumn('created_at', 'bigint', required)
     .execute();
+  await schema.createIndex('attachments_by_user').on('attachments').columns(['user_id', 'digest']).execute();
   await schema
     .createTable('attachment_chunks')
     .addColumn('attachment_id', 'text', required)

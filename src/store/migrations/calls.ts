@@ -13,7 +13,6 @@ export const createCalls: Migration = async (db) => {
     .addColumn('channel', 'text', required)
     .addColumn('status', 'text', required)
     .addColumn('conversation_id', 'text')
-    .addColumn('caller_key', 'text')
     .addColumn('intent_key', 'text')
     .addColumn('open_intent', 'text')
     .addColumn('lane', 'text')
@@ -31,10 +30,21 @@ export const createCalls: Migration = async (db) => {
     .addColumn('call_id', 'text', required)
     .addColumn('position', 'integer', required)
     .addColumn('state', 'text', required)
+    .addColumn('size', 'integer', required)
+    .addColumn('succeeded', 'integer', required)
+    .addColumn('skipped', 'integer', required)
     .addColumn('checkpoint', 'text')
     .addColumn('outcome', 'text')
     .addColumn('body', 'text', required)
     .addPrimaryKeyConstraint('steps_key', ['call_id', 'position'])
+    .execute();
+  await db.schema
+    .createTable('call_keys')
+    .addColumn('user_id', 'text', required)
+    .addColumn('key', 'text', required)
+    .addColumn('request_digest', 'text', required)
+    .addColumn('call_id', 'text', required)
+    .addPrimaryKeyConstraint('call_keys_key', ['user_id', 'key'])
     .execute();
   await db.schema
     .createTable('call_records')
@@ -67,7 +77,6 @@ async function indexCalls(db: Kysely<unknown>): Promise<void> {
   const partial = (name: string, column: string, columns: string[]) =>
     db.schema.createIndex(name).on('calls').columns(columns).where(sql.ref(column), 'is not', null);
   await db.schema.createIndex('calls_by_user').on('calls').columns(['user_id', 'id']).execute();
-  await partial('calls_by_key', 'caller_key', ['user_id', 'caller_key']).unique().execute();
   await partial('calls_open', 'open_intent', ['open_intent']).unique().execute();
   await partial('calls_by_intent', 'intent_key', ['intent_key', 'id']).execute();
   await partial('calls_by_conversation', 'conversation_id', ['conversation_id', 'id']).execute();
