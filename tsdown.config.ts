@@ -1,5 +1,23 @@
 import { defineConfig } from 'tsdown';
 
+/**
+ * Libraries that nearly every command loads. Finding and reading their hundreds of files would take most of the
+ * start-up time, so they are bundled. All others are loaded from node_modules when they are needed.
+ */
+const LOADED_AT_START = [
+  '@jetstreamapp/soql-parser-js',
+  '@modelcontextprotocol/server',
+  'ajv',
+  'ajv-formats',
+  'commander',
+  'fastest-levenshtein',
+  'kysely',
+  'lru-cache',
+  'safe-stable-stringify',
+  'undici',
+  'zod',
+];
+
 export default defineConfig({
   entry: { cli: 'src/cli/main.ts' },
   platform: 'node',
@@ -7,4 +25,5 @@ export default defineConfig({
   fixedExtension: false,
   dts: false,
   logLevel: 'warn',
+  deps: { alwaysBundle: LOADED_AT_START.map((name) => new RegExp(`^${name}(/|$)`)), onlyBundle: false },
 });

@@ -31,3 +31,8 @@ export function readSettings(env: Env, profile?: string): Settings {
     orgToken: env.REINS_ORG_TOKEN?.trim() || undefined,
   };
 }
+
+/** A command for a person to run, which reaches the same profile. */
+export function commandLine({ profile }: Settings, words: string): string {
+  return profile ? `reins ${words} --profile ${profile}` : `reins ${words}`;
+}

@@ -1,3 +1,4 @@
+import { commandLine, type Settings } from '../app/settings.ts';
 import type { Call, CallStatus } from '../core/call.ts';
 import { cardText } from './card.ts';
 import type { Output } from './output.ts';
@@ -11,21 +12,29 @@ const COLORS: Partial<Record<CallStatus, 'green' | 'yellow'>> = {
 };
 
 /** What a person can do about a call, where the model's text cannot tell them. */
-const NEXT: Partial<Record<CallStatus, (id: string) => string>> = {
-  pending: (id) => `Nothing has been sent. Decide with "reins approve ${id}" or "reins deny ${id}".`,
-  stale: (id) => `Get a fresh card with "reins renew ${id}".`,
-  expired: (id) => `Get a fresh card with "reins renew ${id}".`,
-  unknown: (id) => `Look in Salesforce, then record what you found: "reins settle ${id} succeeded", or "failed".`,
-};
+function nextStep({ id, status }: Call, settings: Settings): string | undefined {
+  const command = (words: string): string => `"${commandLine(settings, words)}"`;
+  switch (status) {
+    case 'pending':
+      return `Nothing has been sent. Decide with ${command(`approve ${id}`)} or ${command(`deny ${id}`)}.`;
+    case 'stale':
+    case 'expired':
+      return `Get a fresh card with ${command(`renew ${id}`)}.`;
+    case 'unknown':
+      return `Look in Salesforce, then record what you found with ${command(`settle ${id} succeeded`)}, or failed.`;
+    default:
+      return undefined;
+  }
+}
 
 export function statusText(status: CallStatus): Text {
   return styled(['bold', COLORS[status] ?? 'red'], status);
 }
 
 /** Prints a call as its command's answer. A held call shows its card; any other does when `withCard` is set. */
-export function printCall(out: Output, call: Call, profile?: string, withCard = false): void {
+export function printCall(out: Output, call: Call, settings: Settings, { withCard = false } = {}): void {
   const held = call.status === 'pending';
-  const next = NEXT[call.status]?.(call.id).replaceAll('"reins ', profile ? `"reins --profile ${profile} ` : '$&');
+  const next = nextStep(call, settings);
   out.result(
     call,
     lines([
