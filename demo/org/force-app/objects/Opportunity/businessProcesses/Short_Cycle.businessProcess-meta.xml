@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<BusinessProcess xmlns="http://soap.sforce.com/2006/04/metadata">
+  <fullName>Short_Cycle</fullName>
+  <isActive>true</isActive>
+  <values><fullName>Qualification</fullName><default>false</default></values>
+  <values><fullName>Proposal%2FPrice Quote</fullName><default>false</default></values>
+  <values><fullName>Negotiation%2FReview</fullName><default>false</default></values>
+  <values><fullName>Closed Won</fullName><default>false</default></values>
+  <values><fullName>Closed Lost</fullName><default>false</default></values>
+</BusinessProcess>
