@@ -71,6 +71,8 @@ export interface Call {
   conversationId?: string;
   /** Who approved, denied or settled it. */
   decidedBy?: string;
+  /** The call that took its place when a person narrowed its card. */
+  replacedBy?: string;
   /** Rows handled so far, once sending has begun. */
   progress?: { done: number; total: number };
   orgRequests: OrgRequest[];

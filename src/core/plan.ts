@@ -83,6 +83,8 @@ export interface PlanHeader {
   intent?: Json;
   /** Makes the plan a background job that continues after a crash. Jobs of one lane run one at a time. */
   lane?: string;
+  /** Set by the gate when a person dropped rows, so that the call's arguments ask for more than the plan does. */
+  narrowed?: boolean;
 }
 
 /** The exact requests that an action would send. Steps may be produced lazily, and are read once. */

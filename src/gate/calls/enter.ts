@@ -1,0 +1,119 @@
+import { ReinsError, toProblem } from '../../core/errors.ts';
+import type { Json, JsonObject } from '../../core/json.ts';
+import { OrgError } from '../../salesforce/org.ts';
+import { openAttachment } from '../../store/attachments.ts';
+import type { ReadResult, RunContext } from '../../tools/kind.ts';
+import type { GateContext } from '../context.ts';
+import { type Admission, admit, assertRunning, assignedTool, usable } from '../offer/admission.ts';
+import { buildOffer } from '../offer/offer.ts';
+import { findTools, SYSTEM_TOOLS } from '../offer/system-tools.ts';
+import { hold } from '../plans/hold.ts';
+import type { CallRequest } from '../requests.ts';
+import { approveRead } from '../sending/decisions.ts';
+import { stoppedAtCommit } from '../stops.ts';
+import { boundedArguments, checkArguments } from './arguments.ts';
+import { Attempt } from './attempt.ts';
+import { askedAgain, firstCall, keyOf, onceForKey } from './keys.ts';
+import { insertCall, loadCall, noSuchCall, type StoredCall } from './stored-call.ts';
+import { ownCall } from './views.ts';
+
+/** Takes one call as far as it can go without a person. It throws only when nothing can be recorded. */
+export async function enter(gate: GateContext, request: CallRequest): Promise<StoredCall> {
+  const attempt = new Attempt(request, gate.store.clock());
+  let call: StoredCall;
+  try {
+    call = await run(gate, request, attempt);
+  } catch (error) {
+    return recordFailure(gate, attempt, error);
+  }
+  return call.status === 'pending' && call.category === 'read' ? approveRead(gate, call) : call;
+}
+
+export function recordFailure(gate: GateContext, attempt: Attempt, error: unknown): Promise<StoredCall> {
+  const orgFailed = error instanceof OrgError && attempt.call.category === 'read';
+  const call = attempt.failing(orgFailed ? 'failed' : 'refused', toProblem(error));
+  // The key stays free: nothing happened, so a retry deserves a fresh try.
+  return gate.store.commit(async (tx) => {
+    await insertCall(tx, call, false);
+    return call;
+  });
+}
+
+async function run(gate: GateContext, request: CallRequest, attempt: Attempt): Promise<StoredCall> {
+  const { call } = attempt;
+  call.args = boundedArguments(request.args);
+  attempt.key = keyOf(request, call.args);
+  const first = attempt.key && (await firstCall(gate.store.db, attempt.key));
+  if (first) return again(gate, first, 'key');
+
+  if (call.tool === 'call_tool') {
+    const inner = await checkArguments(SYSTEM_TOOLS.call_tool.inputSchema, call.args);
+    call.tool = String(inner.name).slice(0, 128);
+    call.args = boundedArguments(inner.arguments);
+  }
+  const snapshot = await gate.snapshot();
+  assertRunning(snapshot, call);
+  const admission = await admit(gate, snapshot, request, attempt.observe);
+  if (call.tool === 'check_call') return checkCall(gate, call);
+  if (call.tool === 'find_tools') {
+    const { query } = await checkArguments(SYSTEM_TOOLS.find_tools.inputSchema, call.args);
+    return release(gate, admission, attempt, await findTools(await buildOffer(gate, admission), String(query)));
+  }
+
+  const tool = assignedTool(admission, call.tool);
+  call.toolVersion = tool.version;
+  call.category = tool.category;
+  const prepared = await usable(gate, admission, tool);
+  const args: JsonObject = await checkArguments(prepared.inputSchema, call.args);
+  const result = await prepared.run(args, runContext(gate, admission, call));
+  return 'header' in result ? hold(gate, admission, attempt, result) : release(gate, admission, attempt, result);
+}
+
+export function runContext(gate: GateContext, admission: Admission, call: Pick<StoredCall, 'id' | 'tool'>): RunContext {
+  const { org, user, record, agent } = admission;
+  return {
+    org,
+    user,
+    record,
+    callId: call.id,
+    now: gate.store.clock(),
+    recipients: agent.recipients,
+    attachment: (handle) => openAttachment(gate.store, user.id, handle),
+    async resume(cursor): Promise<Json> {
+      const earlier = await loadCall(gate.store.db, cursor).catch(() => undefined);
+      const same = earlier?.userId === user.id && earlier.agent === agent.name && earlier.tool === call.tool;
+      if (same && earlier.continuation !== undefined) return earlier.continuation;
+      throw new ReinsError('input', 'invalid_cursor', 'That is not a cursor of this tool.', 'Call again without one.');
+    },
+  };
+}
+
+/** A result leaves the gate only once its audit entry is on disk, and not at all if a stop got there first. */
+function release(
+  gate: GateContext,
+  { snapshot }: Admission,
+  attempt: Attempt,
+  result: ReadResult,
+): Promise<StoredCall> {
+  const call = attempt.ending({ status: 'succeeded', text: result.text, continuation: result.continuation });
+  return gate.store.commit(async (tx) => {
+    const stopped = await stoppedAtCommit(tx, call, snapshot);
+    if (stopped) throw ReinsError.from(stopped);
+    return onceForKey(tx, attempt.key, async () => {
+      await insertCall(tx, call, attempt.key !== undefined);
+      return call;
+    });
+  });
+}
+
+async function checkCall(gate: GateContext, { args, userId, agent }: StoredCall): Promise<StoredCall> {
+  const id = String((await checkArguments(SYSTEM_TOOLS.check_call.inputSchema, args)).id);
+  const checked = await ownCall(gate, userId, id);
+  if (checked.agent !== agent) throw noSuchCall(id);
+  return again(gate, checked, 'check_call');
+}
+
+async function again(gate: GateContext, earlier: StoredCall, by: 'key' | 'check_call'): Promise<StoredCall> {
+  const current = await ownCall(gate, earlier.userId, earlier.id);
+  return gate.store.commit((tx) => askedAgain(tx, current, by));
+}

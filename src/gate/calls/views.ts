@@ -1,0 +1,60 @@
+import { isOpen } from '../../core/call.ts';
+import { ReinsError } from '../../core/errors.ts';
+import { longId } from '../../salesforce/ids.ts';
+import type { GateContext } from '../context.ts';
+import type { CallFilter } from '../requests.ts';
+import { isLapsed, settleLapsed, sweep } from '../sending/lapses.ts';
+import { fromRow, loadCall, loadPlanned, noSuchCall, type StoredCall } from './stored-call.ts';
+
+const DEFAULT_PAGE = 50;
+const MAX_PAGE = 500;
+
+/** Another user's call is reported as missing, so that an id gives nothing away. It needs no org. */
+export async function ownCall(gate: GateContext, userId: string, id: string): Promise<StoredCall> {
+  const call = await loadCall(gate.store.db, id);
+  if (call.userId !== userId) throw noSuchCall(id);
+  return current(gate, call);
+}
+
+/** A call's content is for its user and for holders of View All Data. */
+export async function visibleCall(gate: GateContext, userId: string, id: string): Promise<StoredCall> {
+  const call = await loadCall(gate.store.db, id);
+  if (call.userId !== userId && !(await gate.actor(userId)).user.viewAllData) throw noSuchCall(id);
+  return current(gate, call);
+}
+
+async function current({ store }: GateContext, call: StoredCall): Promise<StoredCall> {
+  if (!isLapsed(call, store.clock())) return call;
+  return store.commit(async (tx) => settleLapsed(tx, await loadPlanned(tx.db, call.id)));
+}
+
+/** Newest first. */
+export async function listCalls(gate: GateContext, userId: string, filter: CallFilter): Promise<StoredCall[]> {
+  const { statuses, agent, tool, channel, conversationId, recordId, everyone, before } = filter;
+  if (everyone && !(await gate.actor(userId)).user.viewAllData) {
+    throw new ReinsError(
+      'policy',
+      'not_permitted',
+      "Reading other people's calls takes View All Data.",
+      'List your own.',
+    );
+  }
+  await sweep(gate);
+  const { db } = gate.store;
+  const equal = { user_id: everyone ? undefined : userId, agent, tool, channel, conversation_id: conversationId };
+  let query = db
+    .selectFrom('calls')
+    .selectAll()
+    .where((row) => row.and(equal));
+  if (statuses?.length) query = query.where('status', 'in', statuses);
+  if (statuses?.length && statuses.every(isOpen)) {
+    query = query.where('id', 'in', db.selectFrom('calls').select('id').where('open_intent', 'is not', null));
+  }
+  if (recordId) {
+    const touching = db.selectFrom('call_records').select('call_id');
+    query = query.where('id', 'in', touching.where('record_id', '=', longId(recordId)));
+  }
+  if (before) query = query.where('id', '<', before);
+  const limit = Math.min(filter.limit ?? DEFAULT_PAGE, MAX_PAGE);
+  return (await query.orderBy('id', 'desc').limit(limit).execute()).map(fromRow);
+}

@@ -1,0 +1,46 @@
+import { type Problem, toProblem } from '../../core/errors.ts';
+import type { Tool } from '../../definitions/catalog.ts';
+import { systemToolsFor } from '../../definitions/system-tools.ts';
+import type { PreparedTool } from '../../tools/kind.ts';
+import type { GateContext } from '../context.ts';
+import type { Offer, OfferedTool } from '../requests.ts';
+import { type Admission, assignedTool, isOutage, usable } from './admission.ts';
+import { SYSTEM_TOOLS } from './system-tools.ts';
+
+export async function buildOffer(gate: GateContext, admission: Admission): Promise<Offer> {
+  const { agent, user, record, session } = admission;
+  const verdicts = await Promise.all(agent.tools.map((name) => judge(gate, admission, name)));
+  const available = verdicts.filter((verdict) => 'name' in verdict);
+  const system = systemToolsFor({ tools: available, maxTools: agent.maxTools, channel: session.channel });
+  const ofTier = (tier: Tool['tier']): OfferedTool[] => available.filter((tool) => tool.tier === tier);
+  const ranked = [...ofTier('core'), ...ofTier('standard')];
+  const room = Math.max(0, agent.maxTools - system.length);
+  return {
+    agent,
+    user,
+    ...(record && { record }),
+    tools: [...ranked.slice(0, room), ...system.map((name) => SYSTEM_TOOLS[name])].slice(0, agent.maxTools),
+    findable: [...ranked.slice(room), ...ofTier('on-demand')],
+    withheld: verdicts.filter((verdict) => 'reason' in verdict),
+  };
+}
+
+export function toOffered(tool: Tool, { inputSchema, reach }: PreparedTool): OfferedTool {
+  const { name, description, category, kind, tier } = tool;
+  return { name, description, inputSchema, category, kind, tier, reach };
+}
+
+/** A stopped tool stays on offer and is refused when called, so that the model can say why. */
+async function judge(
+  gate: GateContext,
+  admission: Admission,
+  name: string,
+): Promise<OfferedTool | { tool: string; reason: Problem }> {
+  try {
+    const tool = assignedTool(admission, name);
+    return toOffered(tool, await usable(gate, admission, tool));
+  } catch (error) {
+    if (isOutage(error)) throw error;
+    return { tool: name, reason: toProblem(error) };
+  }
+}

@@ -1,0 +1,65 @@
+import type { Card, CardChange, CardCounts, CardField } from '../../core/card.ts';
+import { changesRecords, type PlanHeader, type RecordsStep, type RowChange, type Step } from '../../core/plan.ts';
+import type { OrgUser } from '../../salesforce/org.ts';
+
+const EXAMPLES = 10;
+
+/** Draws a card from the steps themselves as they go by, so that it can show nothing but what would be sent. */
+export class CardBuilder {
+  readonly counts: CardCounts = { create: 0, update: 0, delete: 0, undelete: 0, unchanged: 0, rejected: 0 };
+  readonly #header: PlanHeader;
+  readonly #shown: { step: Omit<RecordsStep, 'rows'>; row: RowChange }[] = [];
+  readonly #rejected: Card['rejected'] = [];
+
+  constructor(header: PlanHeader) {
+    this.#header = header;
+  }
+
+  add(step: Step): void {
+    if (changesRecords(step)) {
+      const { rows, ...rest } = step;
+      const room = this.#header.lane ? Math.max(0, EXAMPLES - this.counts[step.operation]) : rows.length;
+      for (const row of rows.slice(0, room)) this.#shown.push({ step: rest, row });
+      this.counts[step.operation] += rows.length;
+    } else if (step.transport === 'none') {
+      for (const { outcome, line, reason = '' } of step.rows) {
+        this.counts[outcome]++;
+        if (outcome === 'rejected' && this.#rejected.length < EXAMPLES) this.#rejected.push({ line, reason });
+      }
+    }
+  }
+
+  build(user: OrgUser, digest: string, expiresAt: number): Card {
+    const { title, effects, details = [], notes = [] } = this.#header;
+    return {
+      title,
+      org: { name: user.org.name, environment: user.org.environment },
+      actor: { id: user.id, name: user.name, username: user.username },
+      effects,
+      counts: this.counts,
+      changes: this.#shown.map(({ step, row }) => this.#change(step, row)),
+      rejected: this.#rejected,
+      details,
+      notes,
+      digest,
+      expiresAt: new Date(expiresAt).toISOString(),
+    };
+  }
+
+  #change({ operation, object }: Omit<RecordsStep, 'rows'>, { id, name, line, before, after }: RowChange): CardChange {
+    const { labels = {}, names = {} } = this.#header;
+    const nameOf = (value: unknown): string | undefined =>
+      typeof value === 'string' && Object.hasOwn(names, value) ? names[value] : undefined;
+    const fields = Object.keys({ ...after, ...before }).map(
+      (field): CardField => ({
+        field,
+        label: labels[`${object}.${field}`] ?? field,
+        old: before[field],
+        new: after[field],
+        oldName: nameOf(before[field]),
+        newName: nameOf(after[field]),
+      }),
+    );
+    return { operation, object, objectLabel: labels[object] ?? object, id, name, line, fields };
+  }
+}

@@ -1,0 +1,202 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { OrgRequest } from '../../core/call.ts';
+import { type Problem, ReinsError, toProblem } from '../../core/errors.ts';
+import { changesRecords } from '../../core/plan.ts';
+import type { Transaction } from '../../store/transaction.ts';
+import { MAX_REQUESTS_KEPT } from '../calls/attempt.ts';
+import { endWithout, loadPlanned, type PlannedCall, type StoredCall, updateCall } from '../calls/stored-call.ts';
+import type { GateContext } from '../context.ts';
+import { type Admission, admit, assertRunning, assignedTool, usable } from '../offer/admission.ts';
+import { abandonSteps, loadStep, stepsOf, tallySteps } from '../plans/steps.ts';
+import { claimCall, claimStep, laneIsBusy, stillMine } from './claims.ts';
+import { conclude } from './conclude.ts';
+import { sweep } from './lapses.ts';
+import { hasRunOut, keepLease, newLease } from './lease.ts';
+import { type Rechecked, recheckStep, recheckWatched } from './recheck.ts';
+import { resumeStep, sendStep, startCheckpoint } from './send-step.ts';
+
+const LANE_POLL_MS = 200;
+
+/** Sends an approved call whose lease the caller holds, or continues a job, and returns it as it then stands. */
+export async function carryOut(gate: GateContext, call: PlannedCall): Promise<PlannedCall> {
+  const release = keepLease(gate.store, call);
+  try {
+    return await new Sending(gate, call).run();
+  } finally {
+    release();
+  }
+}
+
+/** Takes the lease of an approved call or a job whose owner is gone. */
+export async function takeOver({ store }: GateContext, seen: StoredCall): Promise<PlannedCall | undefined> {
+  if (!hasRunOut(seen, store.clock())) return undefined;
+  return store.commit(async (tx) => {
+    const call = await loadPlanned(tx.db, seen.id);
+    const resumable = call.status === 'approved' || (call.plan.header.lane && !(await laneIsBusy(tx, call)));
+    return resumable && hasRunOut(call, tx.now) ? updateCall(tx, call, { lease: newLease(tx.now) }) : undefined;
+  });
+}
+
+/** Settles what has lapsed, and finishes what a dead process left, for the users whose connection this one has. */
+export async function recover(gate: GateContext): Promise<void> {
+  const orphans = await sweep(gate);
+  const finish = async (orphan: PlannedCall): Promise<void> => {
+    const reachable = await gate.actor(orphan.userId).catch(() => undefined);
+    const call = reachable && (await takeOver(gate, orphan));
+    if (call) await carryOut(gate, call);
+  };
+  await Promise.all(orphans.map(finish));
+}
+
+class Sending {
+  readonly #gate: GateContext;
+  readonly #call: PlannedCall;
+  readonly #requests: OrgRequest[] = [];
+  readonly #started = performance.now();
+  readonly #observe = (request: OrgRequest): void => {
+    if (this.#requests.length < MAX_REQUESTS_KEPT) this.#requests.push(request);
+  };
+
+  constructor(gate: GateContext, call: PlannedCall) {
+    this.#gate = gate;
+    this.#call = call;
+  }
+
+  async run(): Promise<PlannedCall> {
+    let problem: Problem | undefined;
+    try {
+      await this.#resumeInterrupted();
+      if (this.#call.plan.header.lane) await this.#enterLane();
+      problem = await this.#sendSteps();
+    } catch (error) {
+      problem = toProblem(error);
+    }
+    // The lease is left to run out, so that a job goes on once a process and the database are there for it.
+    if (problem?.code === 'database_unavailable') throw unrecorded(this.#call);
+    if (problem?.code === 'shutting_down') return loadPlanned(this.#gate.store.db, this.#call.id);
+    return this.#gate.store
+      .commit((tx) => this.#finish(tx, problem))
+      .catch(() => Promise.reject(unrecorded(this.#call)));
+  }
+
+  /** The same tests as on the way in, since rights and definitions may have changed while the call waited. */
+  async #authorize(): Promise<Admission> {
+    const call = this.#call;
+    const snapshot = await this.#gate.snapshot();
+    assertRunning(snapshot, call);
+    const admission = await admit(this.#gate, snapshot, call, this.#observe);
+    const tool = assignedTool(admission, call.tool);
+    if (tool.version !== call.toolVersion || admission.user.org.id !== call.plan.orgId) {
+      const next = 'Propose it again, or run `reins renew` with its id, for a fresh card.';
+      throw new ReinsError('agent', 'tool_changed', `${call.tool} was changed since the card was drawn.`, next);
+    }
+    await usable(this.#gate, admission, tool);
+    return admission;
+  }
+
+  async #resumeInterrupted(): Promise<void> {
+    if (this.#call.status !== 'sending') return;
+    const { db } = this.#gate.store;
+    for (const { position, state } of await tallySteps(db, this.#call.id)) {
+      if (state !== 'sending') continue;
+      const { connection } = await this.#gate.actor(this.#call.userId);
+      const stored = await loadStep(db, this.#call, position);
+      await resumeStep({ gate: this.#gate, call: this.#call, connection, observe: this.#observe }, stored);
+    }
+  }
+
+  /** A job claims the call before it rechecks anything, so that no other job changes the same object in between. */
+  async #enterLane(): Promise<void> {
+    await this.#authorize();
+    const enter = async (tx: Transaction): Promise<boolean> => {
+      const call = await stillMine(tx, this.#call);
+      if (call?.status !== 'approved') return true;
+      return !(await laneIsBusy(tx, call)) && Boolean(await claimCall(tx, call));
+    };
+    while (!(await this.#gate.store.commit(enter))) {
+      this.#assertOpen();
+      await sleep(LANE_POLL_MS);
+    }
+  }
+
+  /** Returns why the remaining steps are not to be sent, if there is a reason. */
+  async #sendSteps(): Promise<Problem | undefined> {
+    const { store } = this.#gate;
+    const call = this.#call;
+    const { lane, onChange } = call.plan.header;
+    let admission = await this.#authorize();
+    const checked = await this.#recheckWhole(admission);
+    for (const { position, state } of await tallySteps(store.db, call.id)) {
+      if (state !== 'waiting') continue;
+      if (lane) this.#assertOpen();
+      const stored = await loadStep(store.db, call, position);
+      const { step } = stored;
+      const rechecked =
+        onChange === 'skip' && changesRecords(step) ? await recheckStep(admission.org, step) : checked.get(position);
+      const checkpoint = startCheckpoint(rechecked);
+      let claim = await store.commit((tx) => claimStep(tx, call, admission.snapshot, position, checkpoint));
+      while (claim === 'check-again') {
+        admission = await this.#authorize();
+        claim = await store.commit((tx) => claimStep(tx, call, admission.snapshot, position, checkpoint));
+      }
+      if (claim === 'lost') return undefined;
+      const sender = { gate: this.#gate, call, connection: admission.connection, observe: this.#observe };
+      const outcome = await sendStep(sender, { ...stored, checkpoint }, rechecked?.modifiedAt);
+      if (outcome.state === 'not-sent' || (outcome.state === 'unknown' && !lane)) return outcome.problem;
+    }
+    return undefined;
+  }
+
+  async #recheckWhole({ org }: Admission): Promise<Map<number, Rechecked>> {
+    const { watched = [], onChange } = this.#call.plan.header;
+    const checked = new Map<number, Rechecked>();
+    let problem = await recheckWatched(org, watched);
+    if (onChange === 'stale') {
+      for await (const { position, step } of stepsOf(this.#gate.store.db, this.#call)) {
+        if (problem || !changesRecords(step)) continue;
+        const rechecked = await recheckStep(org, step);
+        checked.set(position, rechecked);
+        [problem] = rechecked.changed.values();
+      }
+    }
+    if (problem) throw ReinsError.from(problem);
+    return checked;
+  }
+
+  #assertOpen(): void {
+    if (this.#gate.closing.signal.aborted) throw new ReinsError('reins', 'shutting_down', 'Reins is shutting down.');
+  }
+
+  async #finish(tx: Transaction, problem: Problem | undefined): Promise<PlannedCall> {
+    const mine = await stillMine(tx, this.#call);
+    // Without the lease there is nothing to decide, unless a late reply has just cleared up an `unknown`.
+    const stored = mine ?? (await loadPlanned(tx.db, this.#call.id));
+    if (!mine && stored.status !== 'unknown') return stored;
+    if (mine && !problem && hasRunOut(mine, tx.now)) return stored;
+    const call = {
+      ...stored,
+      orgRequests: [...stored.orgRequests, ...this.#requests],
+      ms: stored.ms + Math.round(performance.now() - this.#started),
+    };
+    if (problem && call.status === 'approved') return endWithout(tx, call, statusWhenUnsent(problem), problem);
+    if (problem && mine) {
+      await abandonSteps(tx, call.id, 'sending', { state: 'unknown', problem });
+      await abandonSteps(tx, call.id, 'waiting', { state: 'not-sent', problem });
+    }
+    return conclude(tx, call);
+  }
+}
+
+function statusWhenUnsent({ code, layer }: Problem): 'stale' | 'cancelled' | 'failed' {
+  if (code === 'record_changed' || code === 'tool_changed') return 'stale';
+  return layer === 'agent' || layer === 'policy' ? 'cancelled' : 'failed';
+}
+
+function unrecorded({ id }: StoredCall): ReinsError {
+  return new ReinsError(
+    'reins',
+    'outcome_not_recorded',
+    `Call ${id} was approved, but Reins lost its database before it could record the outcome.`,
+    'Do not repeat it. Look at the call again once the database is back.',
+  );
+}

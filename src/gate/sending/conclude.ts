@@ -1,0 +1,31 @@
+import type { Transaction } from '../../store/transaction.ts';
+import { moveCall, type PlannedCall, updateCall } from '../calls/stored-call.ts';
+import { loadStep, type StepTally, type StoredStep, tallySteps } from '../plans/steps.ts';
+import { type Totals, wordOutcome } from './outcome-text.ts';
+
+/** A job may have thousands of steps; its text quotes only the first few that had trouble. */
+const TROUBLED_STEPS_READ = 3;
+
+export function totalsOf(tallies: StepTally[]): Totals {
+  const totals: Totals = { succeeded: 0, failed: 0, skipped: 0, unknown: 0, notSent: 0 };
+  for (const { state, size, succeeded, skipped } of tallies) {
+    totals.succeeded += succeeded;
+    totals.skipped += skipped;
+    if (state === 'done') totals.failed += size - succeeded - skipped;
+    else totals[state === 'unknown' || state === 'sending' ? 'unknown' : 'notSent'] += size;
+  }
+  return totals;
+}
+
+/** Derives a call's outcome from its steps, once none of them can be sent any more. */
+export async function conclude(tx: Transaction, call: PlannedCall): Promise<PlannedCall> {
+  const tallies = await tallySteps(tx.db, call.id);
+  const troubled = tallies.filter(({ size, succeeded }) => succeeded < size);
+  const unknownFirst = troubled.toSorted((a, b) => Number(b.state === 'unknown') - Number(a.state === 'unknown'));
+  const steps: StoredStep[] = [];
+  for (const { position } of call.plan.header.lane ? unknownFirst.slice(0, TROUBLED_STEPS_READ) : tallies) {
+    steps.push(await loadStep(tx.db, call, position));
+  }
+  const outcome = wordOutcome(call, totalsOf(tallies), steps);
+  return outcome.status === call.status ? updateCall(tx, call, outcome) : moveCall(tx, call, outcome);
+}

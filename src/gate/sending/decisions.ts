@@ -1,0 +1,123 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Problem, ReinsError } from '../../core/errors.ts';
+import type { Transaction } from '../../store/transaction.ts';
+import { endWithout, loadPlanned, moveCall, type PlannedCall, type StoredCall } from '../calls/stored-call.ts';
+import { ownCall, visibleCall } from '../calls/views.ts';
+import type { GateContext } from '../context.ts';
+import { stoppedAtCommit } from '../stops.ts';
+import { carryOut, takeOver } from './carry-out.ts';
+import { settleLapsed } from './lapses.ts';
+import { newLease } from './lease.ts';
+
+export interface ApproveOptions {
+  /** The digest on the card that the person saw. */
+  digest?: string | undefined;
+  /** With `false` it returns once the approval is stored, and the sending goes on in the background. */
+  wait?: boolean | undefined;
+}
+
+export type Ruling = 'succeeded' | 'failed' | 'partial';
+
+const MAX_NOTE_LENGTH = 2000;
+
+/** Approving twice is harmless: the second caller gets the outcome of the first. */
+export async function approve(
+  gate: GateContext,
+  userId: string,
+  id: string,
+  options: ApproveOptions,
+): Promise<StoredCall> {
+  const seen = await ownCall(gate, userId, id);
+  if (!seen.card)
+    throw new ReinsError('input', 'not_held', `Call ${id} was never held, so there is nothing to approve.`);
+  const decision = await gate.store.commit(async (tx) => {
+    const call = await settleLapsed(tx, await loadPlanned(tx.db, id));
+    if (call.status !== 'pending') return { call, won: false };
+    const refusal = (await stoppedAtCommit(tx, call)) ?? otherPlan(call, options.digest);
+    if (!refusal) return { call: await grant(tx, call, userId), won: true };
+    tx.audit({ type: 'approval.refused', userId, agent: call.agent, tool: call.tool, callId: id, payload: refusal });
+    return { refusal };
+  });
+  if (decision.refusal) throw ReinsError.from(decision.refusal);
+  const outcome = gate.track(decision.won ? carryOut(gate, decision.call) : awaitOutcome(gate, decision.call));
+  if (options.wait !== false) return outcome;
+  outcome.catch((error) => console.error(error));
+  return decision.call;
+}
+
+/** A plan of a tool that an admin declared a read needs no person. */
+export async function approveRead(gate: GateContext, { id }: StoredCall): Promise<StoredCall> {
+  const { call, won } = await gate.store.commit(async (tx) => {
+    const held = await loadPlanned(tx.db, id);
+    return held.status === 'pending' ? { call: await grant(tx, held, 'read'), won: true } : { call: held, won: false };
+  });
+  return gate.track(won ? carryOut(gate, call) : awaitOutcome(gate, call));
+}
+
+export async function deny(gate: GateContext, userId: string, id: string, reason?: string): Promise<StoredCall> {
+  await ownCall(gate, userId, id);
+  return gate.store.commit(async (tx) => {
+    const call = await loadPlanned(tx.db, id);
+    if (call.status !== 'pending') return call;
+    const message = `The user denied it${reason ? `: ${reason.slice(0, MAX_NOTE_LENGTH)}` : '.'}`;
+    const next = 'Do not propose it again unless the user asks.';
+    return endWithout(tx, call, 'denied', { code: 'denied', layer: 'policy', message, next }, userId);
+  });
+}
+
+/** A person's ruling on an `unknown` call, after they have looked in Salesforce. */
+export async function settle(
+  gate: GateContext,
+  userId: string,
+  id: string,
+  status: Ruling,
+  note = '',
+): Promise<StoredCall> {
+  const seen = await visibleCall(gate, userId, id);
+  if (seen.userId !== userId && !(await gate.actor(userId)).user.admin) {
+    throw new ReinsError('policy', 'not_admin', "Only an admin can settle another person's call.");
+  }
+  return gate.store.commit(async (tx) => {
+    const call = await loadPlanned(tx.db, id);
+    if (call.status !== 'unknown') {
+      throw new ReinsError('input', 'not_unknown', `Call ${id} is ${call.status}; only an unknown one can be settled.`);
+    }
+    const text = `Call ${id} was settled by a person as ${status}. ${note.slice(0, MAX_NOTE_LENGTH)}`.trim();
+    const error: Problem | undefined =
+      status === 'succeeded' ? undefined : { code: 'settled', layer: 'reins', message: text };
+    return moveCall(tx, call, { status, text, error }, userId);
+  });
+}
+
+function otherPlan({ plan }: PlannedCall, digest: string | undefined): Problem | undefined {
+  if (digest === undefined || digest === plan.digest) return undefined;
+  return {
+    code: 'digest_mismatch',
+    layer: 'input',
+    message: 'That card is not of this call.',
+    next: 'Reload the card.',
+  };
+}
+
+async function grant(tx: Transaction, call: PlannedCall, approver: string): Promise<PlannedCall> {
+  const { digest, expiresAt } = call.plan;
+  await tx.db
+    .insertInto('approvals')
+    .values({ call_id: call.id, digest, approver_id: approver, approved_at: tx.now, expires_at: expiresAt })
+    .execute();
+  const text = `Call ${call.id} is approved and about to be sent. Do not repeat it; check it again shortly.`;
+  return moveCall(tx, call, { status: 'approved', text, decidedBy: approver, lease: newLease(tx.now) }, approver);
+}
+
+/** Follows a send that another caller owns, and finishes it if that caller has died. */
+async function awaitOutcome(gate: GateContext, first: StoredCall): Promise<StoredCall> {
+  let call = first;
+  for (let pause = 5; call.status === 'approved' || call.status === 'sending'; pause = Math.min(pause * 2, 500)) {
+    if (gate.closing.signal.aborted) break;
+    const taken = await takeOver(gate, call);
+    if (taken) return carryOut(gate, taken);
+    await sleep(pause);
+    call = await ownCall(gate, call.userId, call.id);
+  }
+  return call;
+}

@@ -1,0 +1,84 @@
+import type { Problem } from '../../core/errors.ts';
+import type { Json, Value, Values } from '../../core/json.ts';
+import type { RecordsStep, WatchedRecord } from '../../core/plan.ts';
+import type { OrgReader, OrgRecord } from '../../salesforce/org.ts';
+import { readRecords } from '../../salesforce/records.ts';
+import { isObject } from '../calls/coerce.ts';
+
+export interface Rechecked {
+  /** Why a row may no longer be sent, by its position. */
+  changed: Map<number, Problem>;
+  /** When each record was last modified, by id, for a conditional write. */
+  modifiedAt: Map<string, string>;
+}
+
+type Expected = { id?: string | undefined; values: Values };
+
+/** Reads again what the card relied on. Edits to other fields do not count. */
+export async function recheckStep(org: OrgReader, step: RecordsStep): Promise<Rechecked> {
+  const expected = step.rows.map(({ id, before, guard }) => ({ id, values: { ...before, ...guard } }));
+  const [result, taken] = await Promise.all([
+    compare(org, step.object, expected, step.operation === 'undelete'),
+    takenKeys(org, step),
+  ]);
+  for (const position of taken) {
+    result.changed.set(position, changed(`A ${step.object} with the same ${step.matchKey} has appeared`));
+  }
+  return result;
+}
+
+export async function recheckWatched(org: OrgReader, watched: WatchedRecord[]): Promise<Problem | undefined> {
+  for (const object of new Set(watched.map((record) => record.object))) {
+    const expected = watched.filter((record) => record.object === object);
+    const [problem] = (await compare(org, object, expected, false)).changed.values();
+    if (problem) return problem;
+  }
+  return undefined;
+}
+
+function changed(what: string): Problem {
+  const next = 'Propose it again, or run `reins renew` with its id, for a fresh card.';
+  return { code: 'record_changed', layer: 'policy', message: `${what} since the card was drawn.`, next };
+}
+
+async function compare(
+  org: OrgReader,
+  object: string,
+  expected: Expected[],
+  includeDeleted: boolean,
+): Promise<Rechecked> {
+  const result: Rechecked = { changed: new Map(), modifiedAt: new Map() };
+  const ids = expected.flatMap(({ id }) => id ?? []);
+  if (ids.length === 0) return result;
+  const fields = new Set(['Id', ...expected.flatMap(({ values }) => Object.keys(values))]);
+  if ((await org.describe(object)).fields.some(({ name }) => name === 'LastModifiedDate'))
+    fields.add('LastModifiedDate');
+  const found = await readRecords(org, { object, fields: [...fields], values: ids, includeDeleted });
+  const byId = new Map(found.map((record) => [record.Id, record]));
+  expected.forEach(({ id, values }, position) => {
+    if (!id) return;
+    const record = byId.get(id);
+    if (!record) return void result.changed.set(position, changed(`${object} ${id} was deleted or unshared`));
+    const differing = Object.keys(values).filter((field) => valueAt(record, field) !== values[field]);
+    if (differing.length > 0)
+      result.changed.set(position, changed(`${differing.join(', ')} of ${object} ${id} changed`));
+    if (typeof record.LastModifiedDate === 'string') result.modifiedAt.set(id, record.LastModifiedDate);
+  });
+  return result;
+}
+
+function valueAt(record: OrgRecord, path: string): Json {
+  return path.split('.').reduce<Json>((value, key) => (isObject(value) ? (value[key] ?? null) : null), record);
+}
+
+async function takenKeys(org: OrgReader, { object, matchKey, rows }: RecordsStep): Promise<number[]> {
+  const keys = rows.flatMap(({ absentKey }) => absentKey ?? []);
+  if (!matchKey || keys.length === 0) return [];
+  const exact = (await org.describe(object)).fields.some(
+    ({ name, caseSensitive }) => name === matchKey && caseSensitive,
+  );
+  const fold = (key: Json | Value | undefined): string => (exact ? String(key) : String(key).toLowerCase());
+  const found = await readRecords(org, { object, fields: [matchKey], by: matchKey, values: keys });
+  const taken = new Set(found.map((record) => fold(record[matchKey])));
+  return rows.flatMap(({ absentKey }, position) => (absentKey != null && taken.has(fold(absentKey)) ? position : []));
+}

@@ -1,0 +1,118 @@
+import { type Problem, ReinsError, toProblem } from '../../core/errors.ts';
+import { digestOf, type Json } from '../../core/json.ts';
+import { changesRecords, type RowResult, type Step, type StepOutcome } from '../../core/plan.ts';
+import type { OrgConnection, RequestObserver } from '../../salesforce/org.ts';
+import type { Transaction } from '../../store/transaction.ts';
+import { loadPlanned, type PlannedCall, updateCall } from '../calls/stored-call.ts';
+import type { GateContext } from '../context.ts';
+import { indexRecords } from '../plans/hold.ts';
+import { type StoredStep, sizeOf, updateStep } from '../plans/steps.ts';
+import { transportFor } from '../transports/list.ts';
+import type { SendContext } from '../transports/transport.ts';
+import { stillMine } from './claims.ts';
+import { INTERRUPTED } from './lapses.ts';
+import type { Rechecked } from './recheck.ts';
+
+interface Sender {
+  gate: GateContext;
+  call: PlannedCall;
+  connection: OrgConnection;
+  observe: RequestObserver;
+}
+
+/** Stored with the claim, so that another process can tell exactly what was sent. */
+interface Checkpoint {
+  skipped: [position: number, why: Problem][];
+  transport?: Json;
+}
+
+export function startCheckpoint(rechecked: Rechecked | undefined): string {
+  return JSON.stringify({ skipped: [...(rechecked?.changed ?? [])] } satisfies Checkpoint);
+}
+
+/** Sends a claimed step, once, and records what came of it. */
+export function sendStep(sender: Sender, stored: StoredStep, modifiedAt?: Map<string, string>): Promise<StepOutcome> {
+  return deliver(sender, stored, modifiedAt, (step, context) => transportFor(step).send(step, context));
+}
+
+/** Picks up a step that a dead process had claimed. It is never sent again; without a checkpoint it is unknown. */
+export function resumeStep(sender: Sender, stored: StoredStep): Promise<StepOutcome> {
+  return deliver(sender, stored, undefined, async (step, context, checkpoint) => {
+    const resumed = await transportFor(step).resume?.(step, context, checkpoint);
+    return resumed ?? { state: 'unknown', problem: INTERRUPTED };
+  });
+}
+
+async function deliver(
+  { gate, call, connection, observe }: Sender,
+  { step, position, checkpoint: saved }: StoredStep,
+  modifiedAt: Map<string, string> | undefined,
+  transmit: (step: Step, context: SendContext, checkpoint: Json | undefined) => Promise<StepOutcome>,
+): Promise<StepOutcome> {
+  const checkpoint: Checkpoint = JSON.parse(saved ?? startCheckpoint(undefined));
+  const skipped = new Map(checkpoint.skipped);
+  const remaining = changesRecords(step) ? { ...step, rows: step.rows.filter((_, at) => !skipped.has(at)) } : step;
+  const context: SendContext = {
+    org: connection.reader(observe),
+    send: (request) => connection.send(request, observe),
+    modifiedAt: modifiedAt ?? new Map(),
+    saveCheckpoint: (transport) =>
+      gate.store.commit(async (tx) => {
+        const changes = { checkpoint: JSON.stringify({ ...checkpoint, transport }) };
+        const kept =
+          (await stillMine(tx, call)) && (await updateStep(tx, { call_id: call.id, position }, ['sending'], changes));
+        if (!kept) throw ReinsError.from(INTERRUPTED);
+      }),
+  };
+  const reply: StepOutcome =
+    sizeOf(remaining) === 0
+      ? { state: 'done', rows: [] }
+      : await transmit(remaining, context, checkpoint.transport).catch(unknownOutcome);
+  const outcome = reply.state === 'done' ? withSkipped(step, reply.rows, skipped) : reply;
+  await gate.store.commit((tx) => recordOutcome(tx, call.id, { step, position }, outcome));
+  return outcome;
+}
+
+function unknownOutcome(error: unknown): StepOutcome {
+  const problem = toProblem(error);
+  if (problem.code === 'database_unavailable') throw error;
+  return { state: 'unknown', problem };
+}
+
+function withSkipped(step: Step, results: RowResult[], skipped: Map<number, Problem>): StepOutcome {
+  if (results.length + skipped.size !== sizeOf(step)) {
+    const message = `The reply had ${results.length} results for ${sizeOf(step) - skipped.size} rows.`;
+    return { state: 'unknown', problem: { code: 'unreadable_reply', layer: 'salesforce', message } };
+  }
+  if (!changesRecords(step)) return { state: 'done', rows: results };
+  let next = 0;
+  const rows = step.rows.map(({ id }, at): RowResult => {
+    const result = skipped.has(at) ? undefined : results[next++];
+    return result ? { ...result, id: result.id ?? id } : { outcome: 'skipped', id, problem: skipped.get(at) };
+  });
+  return { state: 'done', rows };
+}
+
+/** Needs no lease: a late reply is still the truth about its step. */
+async function recordOutcome(
+  tx: Transaction,
+  callId: string,
+  { step, position }: Pick<StoredStep, 'step' | 'position'>,
+  outcome: StepOutcome,
+): Promise<void> {
+  const rows = outcome.state === 'done' ? outcome.rows : [];
+  const count = (wanted: RowResult['outcome']): number => rows.filter((row) => row.outcome === wanted).length;
+  const tally = { state: outcome.state, succeeded: count('succeeded'), skipped: count('skipped') };
+  const changes = { ...tally, outcome: JSON.stringify(outcome) };
+  if (!(await updateStep(tx, { call_id: callId, position }, ['sending', 'unknown'], changes))) return;
+  const call = await loadPlanned(tx.db, callId);
+  const { done = 0, total = 0 } = call.progress ?? {};
+  await updateCall(tx, call, { progress: { done: Math.min(total, done + sizeOf(step)), total } });
+  await indexRecords(
+    tx,
+    callId,
+    rows.flatMap(({ id }) => id ?? []),
+  );
+  const payload = { position, ...tally, size: sizeOf(step), outcomeHash: digestOf(outcome) };
+  tx.audit({ type: 'step.ended', userId: call.userId, agent: call.agent, tool: call.tool, callId, payload });
+}

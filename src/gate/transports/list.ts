@@ -1,0 +1,15 @@
+import type { Step } from '../../core/plan.ts';
+import { actionTransport } from './action.ts';
+import { recordsTransport } from './records.ts';
+import type { Transport } from './transport.ts';
+
+const TRANSPORTS: Partial<Record<Step['transport'], Transport>> = {
+  records: recordsTransport,
+  action: actionTransport,
+};
+
+export function transportFor({ transport }: Step): Transport {
+  const found = TRANSPORTS[transport];
+  if (!found) throw new Error(`Nothing sends a step of the transport "${transport}".`);
+  return found;
+}

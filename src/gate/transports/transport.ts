@@ -1,0 +1,28 @@
+import type { Json } from '../../core/json.ts';
+import type { Step, StepOutcome } from '../../core/plan.ts';
+import type { OrgReader, WriteReply, WriteRequest } from '../../salesforce/org.ts';
+
+export interface SendContext {
+  org: OrgReader;
+  send(request: WriteRequest): Promise<WriteReply>;
+  /** When the recheck last saw each record modified, by id. */
+  modifiedAt: ReadonlyMap<string, string>;
+  /** Resolves once `value` is on disk, and throws if another process has taken the call over. */
+  saveCheckpoint(value: Json): Promise<void>;
+}
+
+/** Carries one claimed step and reads the reply. It sends nothing twice, and whatever it throws counts as unknown. */
+export interface Transport<S extends Step = Step> {
+  send(step: S, context: SendContext): Promise<StepOutcome>;
+  /** Finds out what became of a step after a crash, from the last checkpoint that it saved. */
+  resume?(step: S, context: SendContext, checkpoint: Json | undefined): Promise<StepOutcome>;
+}
+
+export function withoutAnswer(reply: Exclude<WriteReply, { outcome: 'answered' }>): StepOutcome {
+  return { state: reply.outcome === 'unknown' ? 'unknown' : 'not-sent', problem: reply.problem };
+}
+
+export const UNREADABLE: StepOutcome = {
+  state: 'unknown',
+  problem: { code: 'unreadable_reply', layer: 'salesforce', message: 'The reply did not say what was done.' },
+};

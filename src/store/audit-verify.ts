@@ -1,0 +1,49 @@
+import { sha256 } from '../core/json.ts';
+import { chainHash } from './audit-chain.ts';
+import type { Store } from './store.ts';
+
+export type AuditVerdict =
+  | { intact: true; entries: number; hash: string }
+  | { intact: false; entries: number; brokenAt: number; reason: string };
+
+const PAGE = 2000;
+
+/** Walks the chain in constant memory, up to where the head stood when it began. */
+export async function verifyAudit(store: Store): Promise<AuditVerdict> {
+  const head = await store.db.selectFrom('head').select(['seq', 'hash']).executeTakeFirstOrThrow();
+  let last = { seq: 0, hash: '' };
+  const broken = (reason: string): AuditVerdict => ({
+    intact: false,
+    entries: last.seq,
+    brokenAt: last.seq + 1,
+    reason,
+  });
+  while (last.seq < head.seq) {
+    const page = await store.db
+      .selectFrom('audit')
+      .leftJoin('audit_payloads', 'audit_payloads.seq', 'audit.seq')
+      .selectAll('audit')
+      .select('payload')
+      .where('audit.seq', '>', last.seq)
+      .where('audit.seq', '<=', head.seq)
+      .orderBy('audit.seq')
+      .limit(PAGE)
+      .execute();
+    if (page.length === 0) return broken('The entry is missing.');
+    for (const entry of page) {
+      if (entry.seq !== last.seq + 1) return broken('The entry is missing.');
+      if (entry.hash !== chainHash(last.hash, entry)) return broken('The entry was changed or moved.');
+      if (entry.payload === null) return broken('Its payload is missing.');
+      if (sha256(entry.payload) !== entry.payload_hash) return broken('Its payload was changed.');
+      last = entry;
+    }
+  }
+  if (last.hash !== head.hash) return broken('The log does not end where its head says.');
+  if (await outrunsHead(store)) return broken('The entry lies beyond the head of the log.');
+  return { intact: true, entries: last.seq, hash: last.hash };
+}
+
+async function outrunsHead({ db }: Store): Promise<boolean> {
+  const beyond = db.selectFrom('audit').select('seq').where('seq', '>', db.selectFrom('head').select('seq'));
+  return (await beyond.limit(1).execute()).length > 0;
+}
