@@ -48,6 +48,10 @@ export function describeFinding({ file, line, definition, message, fix }: Findin
   return `${[...where, message].join(': ')}\n  Fix: ${fix}`;
 }
 
+export function countErrors({ length }: Finding[]): string {
+  return length === 1 ? '1 error' : `${length} errors`;
+}
+
 const MOST_LISTED = 100;
 
 /** Every error that kept definitions from being saved. */
@@ -55,10 +59,13 @@ export class DefinitionsError extends ReinsError {
   readonly errors: Finding[];
 
   constructor(errors: Finding[]) {
-    const count = errors.length === 1 ? '1 error' : `${errors.length} errors`;
     const lines = errors.slice(0, MOST_LISTED).map(describeFinding);
     if (errors.length > MOST_LISTED) lines.push(`...and ${errors.length - MOST_LISTED} more.`);
-    super('input', 'invalid_definitions', `${count}, so nothing was saved.\n${lines.join('\n')}`);
+    super(
+      'input',
+      'invalid_definitions',
+      `The definitions have ${countErrors(errors)}, so nothing was saved.\n${lines.join('\n')}`,
+    );
     this.errors = errors;
   }
 }

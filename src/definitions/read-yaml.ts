@@ -10,6 +10,7 @@ import {
   visit,
   type YAMLError,
 } from 'yaml';
+import { wholeWord } from './blame.ts';
 import type { Finding, Path, Place, Submission } from './findings.ts';
 
 export interface Source {
@@ -117,7 +118,7 @@ function offsetOf(document: Document, text: string, path: Path, word?: string): 
     node = next;
   }
   const end = isNode(node) ? node.range?.[1] : undefined;
-  return word ? offset + Math.max(text.slice(offset, end).indexOf(word), 0) : offset;
+  return word ? offset + Math.max(text.slice(offset, end).search(wholeWord(word)), 0) : offset;
 }
 
 function startOf(node: unknown): number {

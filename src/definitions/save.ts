@@ -42,7 +42,7 @@ export async function save(store: Store, org: OrgReader, bundle: Bundle): Promis
   });
 }
 
-async function requireAdmin(org: OrgReader): Promise<OrgUser> {
+export async function requireAdmin(org: OrgReader): Promise<OrgUser> {
   const user = await org.user();
   if (user.admin) return user;
   throw new ReinsError(

@@ -43,6 +43,11 @@ export async function listVersions(db: Db, { type, name }: DefinitionId): Promis
   return (await versions.orderBy('version', 'desc').execute()).map(toVersion);
 }
 
+/** Every definition that was ever saved. */
+export async function allDefinitions(db: Db): Promise<Definition[]> {
+  return (await db.selectFrom('definitions').select('body').execute()).map(({ body }) => JSON.parse(body));
+}
+
 function toVersion(row: DefinitionRow): Version {
   return {
     type: row.type,
