@@ -17,6 +17,9 @@ function nextStep({ id, status }: Call, settings: Settings): string | undefined 
   switch (status) {
     case 'pending':
       return `Nothing has been sent. Decide with ${command(`approve ${id}`)} or ${command(`deny ${id}`)}.`;
+    case 'approved':
+    case 'sending':
+      return `Follow it to its end with ${command(`approve ${id}`)}.`;
     case 'stale':
     case 'expired':
       return `Get a fresh card with ${command(`renew ${id}`)}.`;

@@ -10,8 +10,110 @@ export const GROUPS: Record<string, string> = {
   audit: 'Read and check the audit trail',
 };
 
+const STOP_TARGETS = {
+  '--agent <name>': 'Only this agent',
+  '--tool <name>': 'Only this tool, in every agent',
+  '--user <name>': 'Only this user, by username or id',
+};
+
 /**
  * In the order of `reins --help`. Each command is a file in this folder that exports `run`; most wrap their work in
  * `asUser` from app/reins.ts. After a change here, `npm run docs` brings docs/cli.md up to date.
  */
-export const COMMANDS: Command[] = [];
+export const COMMANDS: Command[] = [
+  {
+    name: 'call',
+    summary: 'Call one tool through the gate. An action is held, and its card is shown',
+    arguments: { '<agent>': 'The agent that has the tool', '<tool>': "The tool's name" },
+    options: {
+      '--args <json>': 'Its arguments, as one JSON object',
+      '--file <path>': 'Attach a file, and pass it as the argument "file"',
+      '--record <id>': 'The context record',
+      '--key <key>': 'An idempotency key. The same key again returns the first call',
+    },
+    load: () => import('./call.ts'),
+  },
+  {
+    name: 'calls',
+    summary: 'List your calls, newest first, or show one with its card',
+    arguments: { '[id]': 'The call to show' },
+    options: {
+      '--status <list>': 'Only these states, such as pending,unknown',
+      '--agent <name>': "Only this agent's calls",
+      '--tool <name>': "Only this tool's calls",
+      '--record <id>': 'Only actions on this record',
+      '--everyone': "Everyone's calls. Needs View All Data",
+      '--before <id>': 'Only calls older than this one',
+      '--limit <n>': 'At most this many, up to 200. The default is 20',
+    },
+    load: () => import('./calls.ts'),
+  },
+  {
+    name: 'approve',
+    summary: 'Approve a held call, send it once, and wait for the outcome',
+    arguments: { '<id>': 'The held call' },
+    options: { '-y, --yes': 'Do not ask after showing the card. Without a terminal it never asks' },
+    load: () => import('./approve.ts'),
+  },
+  {
+    name: 'deny',
+    summary: 'Turn down a held call',
+    arguments: { '<id>': 'The held call' },
+    options: { '--reason <text>': 'Why, for the model and the audit' },
+    load: () => import('./deny.ts'),
+  },
+  {
+    name: 'renew',
+    summary: 'Propose a stale or expired call again, with a fresh card',
+    arguments: { '<id>': 'The stale or expired call' },
+    load: () => import('./renew.ts'),
+  },
+  {
+    name: 'settle',
+    summary: 'Record what became of a call whose outcome is unknown. Nothing is sent',
+    arguments: {
+      '<id>': 'The unknown call',
+      '<outcome>': 'What you found in Salesforce: succeeded, partial or failed',
+    },
+    options: { '--note <text>': 'How you know, for the audit' },
+    load: () => import('./settle.ts'),
+  },
+  {
+    name: 'stop',
+    summary: 'Stop everything, or one agent, tool or user, in every process at once. Needs no org',
+    options: { ...STOP_TARGETS, '--reason <text>': 'Why, for those who are refused and for the audit' },
+    load: () => import('./stop.ts'),
+  },
+  {
+    name: 'resume',
+    summary: 'Lift a stop. Held calls still need their approval. Needs no org',
+    options: STOP_TARGETS,
+    load: () => import('./resume.ts'),
+  },
+  {
+    name: 'mcp',
+    summary: "Serve an agent's tools to an MCP client, over standard input and output",
+    arguments: { '<agent>': 'The agent to serve' },
+    options: {
+      '--record <id>': 'Fix the context record',
+      '--files <dir>': 'The one folder whose files the model may pass to tools',
+    },
+    load: () => import('./mcp.ts'),
+  },
+  {
+    name: 'audit list',
+    summary: 'List who did what, newest first',
+    options: {
+      '--call <id>': 'Only the entries of this call',
+      '--details': 'Add what each entry recorded: for your own, or for all if you have View All Data',
+      '--before <number>': 'Only entries older than this one',
+      '--limit <n>': 'At most this many, up to 1000. The default is 50',
+    },
+    load: () => import('./audit-list.ts'),
+  },
+  {
+    name: 'audit verify',
+    summary: "Check the audit trail's hash chain. Needs no org",
+    load: () => import('./audit-verify.ts'),
+  },
+];

@@ -1,0 +1,74 @@
+import { ReinsError } from '../core/errors.ts';
+import { Gate } from '../gate/gate.ts';
+import { admitUser } from '../gate/users.ts';
+import { connect } from '../salesforce/connection.ts';
+import type { Connections, OrgConnection, OrgReader, OrgUser } from '../salesforce/org.ts';
+import { openStore, type Store } from '../store/store.ts';
+import { commandLine, type Settings } from './settings.ts';
+
+/** One home, opened. Opening it asks nothing of the org. */
+export interface Reins {
+  store: Store;
+  gate: Gate;
+  connections: Connections;
+  /** Asks the org whose token the settings hold, and lets that user into this home. */
+  signIn(): Promise<SignedIn>;
+  close(): Promise<void>;
+}
+
+export interface SignedIn {
+  user: OrgUser;
+  org: OrgReader;
+}
+
+export async function openReins(settings: Settings): Promise<Reins> {
+  const store = await openStore({ home: settings.home });
+  const signedIn = new Map<string, OrgConnection>();
+  const connections: Connections = async (userId) => signedIn.get(userId) ?? notSignedIn();
+  const howToApprove = (id: string): string =>
+    `Only the user may approve it, by running \`${commandLine(settings, `approve ${id}`)}\` themselves.`;
+  const gate = new Gate({ store, connections, howToApprove });
+  return {
+    store,
+    gate,
+    connections,
+    async signIn() {
+      const { orgUrl: url, orgToken: token } = settings;
+      if (!url || !token) notSignedIn();
+      const connection = connect({ url, tokens: { current: async () => token } });
+      const org = connection.reader();
+      const user = await org.user();
+      await admitUser(store, user);
+      signedIn.set(user.id, connection);
+      return { user, org };
+    },
+    async close() {
+      await gate.close();
+      await store.close();
+    },
+  };
+}
+
+/** Opens the home for as long as `work` takes. */
+export async function withReins<T>(settings: Settings, work: (reins: Reins) => Promise<T>): Promise<T> {
+  const reins = await openReins(settings);
+  try {
+    return await work(reins);
+  } finally {
+    await reins.close();
+  }
+}
+
+/** As `withReins`, signed in. */
+export function asUser<T>(settings: Settings, work: (reins: Reins & SignedIn) => Promise<T>): Promise<T> {
+  return withReins(settings, async (reins) => work({ ...reins, ...(await reins.signIn()) }));
+}
+
+function notSignedIn(): never {
+  throw new ReinsError(
+    'reins',
+    'not_signed_in',
+    'You are not signed in to a Salesforce org.',
+    'Set both REINS_ORG_URL and REINS_ORG_TOKEN. To try Reins without an org, "reins practice-org" prints a pair.',
+  );
+}

@@ -1,0 +1,28 @@
+import { asUser } from '../../app/reins.ts';
+import { isError } from '../../core/call.ts';
+import { approveAndWait, confirm } from '../approval.ts';
+import { printCall } from '../call-text.ts';
+import { cardText } from '../card.ts';
+import type { Invocation } from '../command.ts';
+
+export function run(invocation: Invocation<[string], { yes?: boolean }>): Promise<number> {
+  const { args, options, settings, stdin, stdout, out } = invocation;
+  return asUser(settings, async ({ gate, user }) => {
+    const held = await gate.get(user.id, args[0]);
+    if (held.status === 'pending' && held.card && !out.json) {
+      out.print(cardText(held.card));
+      if (stdin.isTTY && stdout.isTTY && !options.yes && !(await confirm(invocation, 'Send this to Salesforce?'))) {
+        out.print('Nothing was sent. The call still waits.');
+        return 1;
+      }
+    }
+    // Ending at once would leave the outcome unknown.
+    void invocation.interrupted().then(() => {
+      out.note('Waiting for the request that is under way. Press Ctrl-C again to leave without its outcome.');
+      return gate.close();
+    });
+    const call = await approveAndWait(gate, user.id, held, out);
+    printCall(out, call, settings);
+    return isError(call.status) ? 1 : 0;
+  });
+}

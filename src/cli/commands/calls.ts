@@ -1,0 +1,46 @@
+import { asUser } from '../../app/reins.ts';
+import { CALL_STATUSES, type Call } from '../../core/call.ts';
+import { inEnglish } from '../../core/phrase.ts';
+import type { CallFilter } from '../../gate/requests.ts';
+import { printCall } from '../call-text.ts';
+import { localTime } from '../card.ts';
+import type { Invocation } from '../command.ts';
+import { oneOf, wholeNumber } from '../options.ts';
+import { type Text, table } from '../text.ts';
+
+interface Options {
+  status?: string;
+  agent?: string;
+  tool?: string;
+  record?: string;
+  everyone?: boolean;
+  before?: string;
+  limit?: string;
+}
+
+export function run({ args: [id], options, settings, out }: Invocation<[string?], Options>): Promise<number> {
+  const { agent, tool, everyone, before, record: recordId } = options;
+  const limit = wholeNumber('--limit', options.limit, 1, 200) ?? 20;
+  const statuses = options.status?.split(',').map((status) => oneOf('--status', status.trim(), CALL_STATUSES));
+  const filter: CallFilter = { statuses, agent, tool, recordId, everyone, before, limit };
+  return asUser(settings, async ({ gate, user }) => {
+    if (id !== undefined) {
+      printCall(out, await gate.get(user.id, id), settings, { withCard: true });
+      return 0;
+    }
+    const calls = await gate.list(user.id, filter);
+    out.result(calls, calls.length > 0 ? listing(calls) : 'No calls.');
+    if (calls.length === limit && !out.json) out.note(`For older calls, add --before ${calls.at(-1)?.id}`);
+    return 0;
+  });
+}
+
+function listing(calls: Call[]): Text {
+  return table(
+    ['Call', 'When', 'Status', 'Agent', 'Tool', ''],
+    calls.map(({ id, createdAt, status, agent, tool, card, error }) => {
+      const about = card ? inEnglish(card.title) : (error?.code ?? '');
+      return [id, localTime(createdAt), status, agent, tool, about];
+    }),
+  );
+}
