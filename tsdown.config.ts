@@ -19,7 +19,7 @@ const LOADED_AT_START = [
 ];
 
 export default defineConfig({
-  entry: { cli: 'src/cli/main.ts' },
+  entry: { cli: 'src/cli/main.ts', 'worker/parse': 'src/files/worker/parse.js' },
   platform: 'node',
   target: 'node20.19',
   fixedExtension: false,
