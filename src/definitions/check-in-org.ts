@@ -1,5 +1,6 @@
 import { ReinsError } from '../core/errors.ts';
-import { OrgError, type OrgReader } from '../salesforce/org.ts';
+import { isOutage, type OrgReader } from '../salesforce/org.ts';
+import { blame } from './blame.ts';
 import { about, type Candidate } from './check-alone.ts';
 import type { Finding, Path } from './findings.ts';
 import { toTool } from './load-catalog.ts';
@@ -17,13 +18,15 @@ export interface OrgFindings {
 export async function checkInOrg(candidates: Candidate[], org: OrgReader): Promise<OrgFindings> {
   const context = { org, user: await org.user() };
   const found: OrgFindings = { errors: [], drafts: [] };
-  const attempt = async (candidate: Candidate, path: Path, check: Promise<unknown>): Promise<void> => {
+  const attempt = async (candidate: Candidate, check: Promise<unknown>, path?: Path): Promise<void> => {
     try {
       await check;
     } catch (error) {
       if (!(error instanceof ReinsError) || isOutage(error)) throw error;
       const { code, message, next = 'Change the definition to match the org.' } = error.problem;
-      (code === NOT_IN_ORG ? found.drafts : found.errors).push(about(candidate, { path, message, fix: next }));
+      const at = path ? { path } : blame(candidate.definition ?? {}, message);
+      const finding = about(candidate, { path: at.path, message, fix: next }, at.word);
+      (code === NOT_IN_ORG ? found.drafts : found.errors).push(finding);
     }
   };
   await Promise.all(
@@ -31,15 +34,10 @@ export async function checkInOrg(candidates: Candidate[], org: OrgReader): Promi
       if (!candidate.definition || !('tool' in candidate.definition)) return [];
       const { prepare, scope } = toTool(candidate.definition, 0);
       return [
-        attempt(candidate, [], prepare(context)),
-        ...scope.objects.map((object, index) => attempt(candidate, ['scope', 'objects', index], org.describe(object))),
+        attempt(candidate, prepare(context)),
+        ...scope.objects.map((object, index) => attempt(candidate, org.describe(object), ['scope', 'objects', index])),
       ];
     }),
   );
   return found;
-}
-
-function isOutage(error: ReinsError): boolean {
-  if (!(error instanceof OrgError)) return false;
-  return [0, 401, 429].includes(error.status) || error.status >= 500 || error.problem.code === 'REQUEST_LIMIT_EXCEEDED';
 }

@@ -163,3 +163,11 @@ export class OrgError extends ReinsError {
     this.status = status;
   }
 }
+
+/** Whether the org is merely out of reach, which says nothing about what the user may do. */
+export function isOutage(error: unknown): boolean {
+  if (!(error instanceof OrgError)) return false;
+  return (
+    error.status === 0 || error.status === 401 || error.status >= 500 || error.problem.code === 'REQUEST_LIMIT_EXCEEDED'
+  );
+}

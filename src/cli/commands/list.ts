@@ -10,6 +10,8 @@ export const GROUPS: Record<string, string> = {
   audit: 'Read and check the audit trail',
 };
 
+const DEFINITION_PATHS = { '<paths...>': 'YAML files, or folders of them' };
+
 const STOP_TARGETS = {
   '--agent <name>': 'Only this agent',
   '--tool <name>': 'Only this tool, in every agent',
@@ -21,6 +23,37 @@ const STOP_TARGETS = {
  * `asUser` from app/reins.ts. After a change here, `npm run docs` brings docs/cli.md up to date.
  */
 export const COMMANDS: Command[] = [
+  {
+    name: 'apply',
+    summary: 'Save the tools and agents in YAML files: all of them, or none. For admins',
+    arguments: DEFINITION_PATHS,
+    options: { '--prune': 'Retire the saved definitions that these files do not hold' },
+    load: () => import('./apply.ts'),
+  },
+  {
+    name: 'check',
+    summary: 'Show what apply would refuse or change, and save nothing. Without an org it checks shape alone',
+    arguments: DEFINITION_PATHS,
+    options: { '--prune': 'Check as for apply --prune' },
+    load: () => import('./check.ts'),
+  },
+  {
+    name: 'export',
+    summary: 'Write the saved tools and agents as YAML files. Needs no org',
+    arguments: { '<dir>': 'The folder to write to' },
+    options: { '--force': 'Replace files even if they were edited since an export' },
+    load: () => import('./export.ts'),
+  },
+  {
+    name: 'impact',
+    summary: "Show what the model sees of an agent's tools, what that costs, and what is left out",
+    arguments: { '<agent>': 'The agent to look at' },
+    options: {
+      '--channel <name>': 'chat, mcp, api or cli. The default is chat',
+      '--record <id>': 'The context record',
+    },
+    load: () => import('./impact.ts'),
+  },
   {
     name: 'call',
     summary: 'Call one tool through the gate. An action is held, and its card is shown',

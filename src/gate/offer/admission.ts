@@ -3,7 +3,7 @@ import { ReinsError } from '../../core/errors.ts';
 import { suggest } from '../../core/nearest.ts';
 import type { Agent, Tool } from '../../definitions/catalog.ts';
 import { objectOfId } from '../../salesforce/ids.ts';
-import { OrgError, type RequestObserver } from '../../salesforce/org.ts';
+import { isOutage, type RequestObserver } from '../../salesforce/org.ts';
 import { readRecords } from '../../salesforce/records.ts';
 import type { PreparedTool } from '../../tools/kind.ts';
 import type { Actor, GateContext, Snapshot } from '../context.ts';
@@ -90,14 +90,6 @@ export async function usable(gate: GateContext, admission: Admission, tool: Tool
   if (prepared instanceof ReinsError) throw prepared;
   if (prepared.needsRecord) assertRecord(admission, tool, prepared.needsRecord === true ? [] : prepared.needsRecord);
   return prepared;
-}
-
-/** Whether the org is merely out of reach, which says nothing about what the user may do. */
-export function isOutage(error: unknown): boolean {
-  if (!(error instanceof OrgError)) return false;
-  return (
-    error.status === 0 || error.status === 401 || error.status >= 500 || error.problem.code === 'REQUEST_LIMIT_EXCEEDED'
-  );
 }
 
 function keepIfLasting(error: unknown): ReinsError {

@@ -1,10 +1,11 @@
 import { type Problem, toProblem } from '../../core/errors.ts';
 import type { Tool } from '../../definitions/catalog.ts';
 import { systemToolsFor } from '../../definitions/system-tools.ts';
+import { isOutage } from '../../salesforce/org.ts';
 import type { PreparedTool } from '../../tools/kind.ts';
 import type { GateContext } from '../context.ts';
 import type { Offer, OfferedTool } from '../requests.ts';
-import { type Admission, assignedTool, isOutage, usable } from './admission.ts';
+import { type Admission, assignedTool, usable } from './admission.ts';
 import { SYSTEM_TOOLS } from './system-tools.ts';
 
 export async function buildOffer(gate: GateContext, admission: Admission): Promise<Offer> {
