@@ -55,15 +55,15 @@ async function compare(
     fields.add('LastModifiedDate');
   const found = await readRecords(org, { object, fields: [...fields], values: ids, includeDeleted });
   const byId = new Map(found.map((record) => [record.Id, record]));
-  expected.forEach(({ id, values }, position) => {
-    if (!id) return;
+  for (const [position, { id, values }] of expected.entries()) {
+    if (!id) continue;
     const record = byId.get(id);
-    if (!record) return void result.changed.set(position, changed(`${object} ${id} was deleted or unshared`));
-    const differing = Object.keys(values).filter((field) => valueAt(record, field) !== values[field]);
-    if (differing.length > 0)
-      result.changed.set(position, changed(`${differing.join(', ')} of ${object} ${id} changed`));
-    if (typeof record.LastModifiedDate === 'string') result.modifiedAt.set(id, record.LastModifiedDate);
-  });
+    const differing = Object.keys(values).filter((field) => record && valueAt(record, field) !== values[field]);
+    const subject = `${object} ${id}`;
+    if (!record) result.changed.set(position, changed(`${subject} was deleted or unshared`));
+    if (differing.length > 0) result.changed.set(position, changed(`${differing.join(', ')} of ${subject} changed`));
+    if (typeof record?.LastModifiedDate === 'string') result.modifiedAt.set(id, record.LastModifiedDate);
+  }
   return result;
 }
 
