@@ -1,0 +1,58 @@
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { type LedgerEntry, standingToken } from './org.ts';
+import { loadProject } from './project/load.ts';
+import type { OrgModel, UserKey } from './schema/model.ts';
+import type { Fault } from './server/faults.ts';
+import { createOrgServer } from './server/http.ts';
+import { type LoggedRequest, Service } from './server/service.ts';
+
+export type { Fault, LedgerEntry };
+
+export interface PracticeOrg {
+  url: string;
+  users: Record<UserKey, { id: string; token: string; username: string }>;
+  /** The project's files that the org could not load. */
+  skipped: { path: string; reason: string }[];
+  /** One entry for each HTTP request that committed writes, oldest first. */
+  ledger(): LedgerEntry[];
+  /** The latest 10,000 API requests, oldest first. */
+  requests(): LoggedRequest[];
+  fault(fault: Fault): void;
+  /** Goes back to the seed data, with an empty ledger and request log, and no faults. */
+  reset(): void;
+  close(): Promise<void>;
+}
+
+/** Serves a Salesforce DX project as an org on loopback. The defaults are the demo project and a free port. */
+export async function startPracticeOrg(options: { project?: string; port?: number } = {}): Promise<PracticeOrg> {
+  const model = await loadProject(options.project);
+  const service = new Service(model);
+  const server = createOrgServer(service).listen(options.port ?? 0, '127.0.0.1');
+  await once(server, 'listening');
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    users: {
+      admin: login(model, 'admin'),
+      rep: login(model, 'rep'),
+      support: login(model, 'support'),
+      viewer: login(model, 'viewer'),
+    },
+    skipped: model.skipped.map(({ file, reason }) => ({ path: file, reason })),
+    ledger: () => [...service.org.ledger],
+    requests: () => service.requests(),
+    fault: (fault) => service.fault(fault),
+    reset: () => service.reset(),
+    close: () =>
+      new Promise((resolve) => {
+        service.reset();
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}
+
+function login(model: OrgModel, key: UserKey): PracticeOrg['users'][UserKey] {
+  const user = model.users[key];
+  return { id: user.id, token: standingToken(model, user), username: user.username };
+}
