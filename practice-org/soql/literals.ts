@@ -7,7 +7,7 @@ import { malformed, QueryError } from './query-error.ts';
 const MAX_STRING = 4000;
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', '"': '"', "'": "'", '\\': '\\' };
 const ESCAPE = /\\(u[0-9a-fA-F]{4}|.)/g;
-const PATTERN_PIECE = /\\(?:u[0-9a-fA-F]{4}|.)|[^]/gu;
+const PATTERN_PIECE = /\\(?:u[0-9a-fA-F]{4}|.)|./gsu;
 
 /** The literal as a stored value of the field. It must be written in that type's own way. */
 export function literalValue(field: Field, literal: Literal): Value {
