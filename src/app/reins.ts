@@ -22,7 +22,7 @@ export interface SignedIn {
 }
 
 export async function openReins(settings: Settings): Promise<Reins> {
-  const store = await openStore({ home: settings.home });
+  const store = await openHome(settings.home);
   const signedIn = new Map<string, OrgConnection>();
   const connections: Connections = async (userId) => signedIn.get(userId) ?? notSignedIn();
   const howToApprove = (id: string): string =>
@@ -62,6 +62,16 @@ export async function withReins<T>(settings: Settings, work: (reins: Reins) => P
 /** As `withReins`, signed in. */
 export function asUser<T>(settings: Settings, work: (reins: Reins & SignedIn) => Promise<T>): Promise<T> {
   return withReins(settings, async (reins) => work({ ...reins, ...(await reins.signIn()) }));
+}
+
+async function openHome(home: string): Promise<Store> {
+  try {
+    return await openStore({ home });
+  } catch (error) {
+    if (error instanceof ReinsError) throw error;
+    const message = `Reins cannot open its database in ${home}: ${(error as Error).message}`;
+    throw new ReinsError('reins', 'home_unusable', message, 'Set REINS_HOME to a folder that you can write to.');
+  }
 }
 
 function notSignedIn(): never {
