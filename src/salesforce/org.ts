@@ -171,3 +171,8 @@ export function isOutage(error: unknown): boolean {
     error.status === 0 || error.status === 401 || error.status >= 500 || error.problem.code === 'REQUEST_LIMIT_EXCEEDED'
   );
 }
+
+/** For the `catch` of a read that one can do without. An outage, or a fault of our own, is still thrown. */
+export function undefinedIfRefused(error: unknown): undefined {
+  if (!(error instanceof ReinsError) || isOutage(error)) throw error;
+}

@@ -1,4 +1,4 @@
-import type { Value } from '../core/json.ts';
+import type { Json, Value } from '../core/json.ts';
 import { fieldOf } from './fields.ts';
 import type { OrgReader, OrgRecord, QueryPage } from './org.ts';
 import { MAX_STATEMENT } from './queries.ts';
@@ -20,19 +20,42 @@ export interface RecordsRequest {
 
 /** Every record that has one of the values, once each and in no set order. Those the user cannot see are left out. */
 export async function readRecords(org: OrgReader, request: RecordsRequest): Promise<OrgRecord[]> {
-  const { object, by = 'Id', includeDeleted } = request;
+  const { includeDeleted } = request;
+  const soqls = await queriesFor(org, request);
+  const pages = includeDeleted
+    ? await Promise.all(soqls.map((soql) => org.query(soql, { includeDeleted })))
+    : await org.queryEach(soqls);
+  return recordsOf(org, pages);
+}
+
+/** Several look-ups of live records, which share requests to the org. */
+export async function readEach(
+  org: OrgReader,
+  requests: Omit<RecordsRequest, 'includeDeleted'>[],
+): Promise<OrgRecord[][]> {
+  const soqls = await Promise.all(requests.map((request) => queriesFor(org, request)));
+  const pages = await org.queryEach(soqls.flat());
+  return Promise.all(soqls.map(({ length }) => recordsOf(org, pages.splice(0, length))));
+}
+
+async function queriesFor(org: OrgReader, request: RecordsRequest): Promise<string[]> {
+  const { object, by = 'Id' } = request;
   const values = [...request.values].filter((value) => value !== null && value !== '');
   if (values.length === 0) return [];
   const key = by === 'Id' ? { name: 'Id', type: 'id' } : fieldOf(await org.describe(object), by);
   const head = `SELECT ${distinctNames(['Id', ...request.fields]).join(',')} FROM ${object} WHERE ${key.name} IN `;
   const literals = new Set(values.map((value) => soqlLiteral(key, value)));
-  const soqls = listsOf(literals, MAX_STATEMENT - head.length - 2).map((list) => `${head}(${list.join(',')})`);
+  return listsOf(literals, MAX_STATEMENT - head.length - 2).map((list) => `${head}(${list.join(',')})`);
+}
 
-  const pages = includeDeleted
-    ? await Promise.all(soqls.map((soql) => org.query(soql, { includeDeleted })))
-    : await org.queryEach(soqls);
+async function recordsOf(org: OrgReader, pages: QueryPage[]): Promise<OrgRecord[]> {
   const records = (await Promise.all(pages.map((page) => withLaterPages(org, page)))).flat();
-  return soqls.length === 1 ? records : [...new Map(records.map((record) => [record.Id, record])).values()];
+  return pages.length === 1 ? records : [...new Map(records.map((record) => [record.Id, record])).values()];
+}
+
+/** The value of a field or parent path, written in the org's casing. An empty parent gives null. */
+export function valueAt(record: OrgRecord, path: string): Value {
+  return path.split('.').reduce<Json>((value, key) => (value as OrgRecord | null)?.[key] ?? null, record) as Value;
 }
 
 /** Every row of a query, however many pages that takes. */

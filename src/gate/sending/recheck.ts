@@ -1,9 +1,8 @@
 import type { Problem } from '../../core/errors.ts';
 import type { Json, Value, Values } from '../../core/json.ts';
 import type { RecordsStep, WatchedRecord } from '../../core/plan.ts';
-import type { OrgReader, OrgRecord } from '../../salesforce/org.ts';
-import { readRecords } from '../../salesforce/records.ts';
-import { isObject } from '../calls/coerce.ts';
+import type { OrgReader } from '../../salesforce/org.ts';
+import { readRecords, valueAt } from '../../salesforce/records.ts';
 
 export interface Rechecked {
   /** Why a row may no longer be sent, by its position. */
@@ -65,10 +64,6 @@ async function compare(
     if (typeof record?.LastModifiedDate === 'string') result.modifiedAt.set(id, record.LastModifiedDate);
   }
   return result;
-}
-
-function valueAt(record: OrgRecord, path: string): Json {
-  return path.split('.').reduce<Json>((value, key) => (isObject(value) ? (value[key] ?? null) : null), record);
 }
 
 async function takenKeys(org: OrgReader, { object, matchKey, rows }: RecordsStep): Promise<number[]> {

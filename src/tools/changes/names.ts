@@ -1,0 +1,85 @@
+import type { JsonObject, Values } from '../../core/json.ts';
+import { findField, nameFieldOf } from '../../salesforce/fields.ts';
+import { longId, objectOfId } from '../../salesforce/ids.ts';
+import type { ObjectDescribe, OrgReader } from '../../salesforce/org.ts';
+import { readEach, valueAt } from '../../salesforce/records.ts';
+import { notFound } from './rows.ts';
+
+/** The fields that together tell a person which record this is. A case's number alone would not. */
+export function namingFields(object: ObjectDescribe): string[] {
+  const name = nameFieldOf(object);
+  const subject = !name || name.autoNumber ? findField(object, 'Subject') : undefined;
+  return [name?.name, subject?.name].filter((field) => field !== undefined);
+}
+
+/** Works on a stored record, and on the values of one that is about to be created. */
+export function nameOf(object: ObjectDescribe, record: JsonObject): string | undefined {
+  const joined = (fields: string[]): string => fields.flatMap((field) => record[field] ?? []).join(' ');
+  return joined(namingFields(object)) || joined(['FirstName', 'LastName']) || undefined;
+}
+
+export interface NamedRecord {
+  id: string;
+  object: ObjectDescribe;
+  name: string;
+  /** The fields that were asked for, and those behind the name. */
+  values: Values;
+}
+
+/** Reads records of any objects, in the order given, and refuses when the user cannot see one of them. */
+export async function readNamed(
+  org: OrgReader,
+  given: string[],
+  fieldsOf: (object: ObjectDescribe) => string[] = () => [],
+): Promise<NamedRecord[]> {
+  const ids = given.map(longId);
+  const groups = await groupByObject(org, ids);
+  const reads = groups.map(({ object, ids: values }) => ({
+    object: object.name,
+    fields: [...namingFields(object), ...fieldsOf(object)],
+    values,
+  }));
+  const found = new Map((await readEach(org, reads)).flat().map((record) => [record.Id, record]));
+  return ids.map((id) => {
+    const { object } = groups.find((group) => group.ids.includes(id)) as ObjectIds;
+    const record = found.get(id);
+    if (!record) throw notFound(object.name, [id]);
+    const values = valuesOf(record, [...namingFields(object), ...fieldsOf(object)]);
+    return { id, object, name: nameOf(object, record) ?? id, values };
+  });
+}
+
+export async function readOneNamed(org: OrgReader, id: string): Promise<NamedRecord> {
+  return (await readNamed(org, [id]))[0] as NamedRecord;
+}
+
+/** As a card mentions a record that it does not change: `Account Acme (001…)`. */
+export function mention({ object, name, id }: NamedRecord): string {
+  return `${object.label} ${name} (${id})`;
+}
+
+interface ObjectIds {
+  object: ObjectDescribe;
+  ids: string[];
+}
+
+export async function groupByObject(org: OrgReader, ids: string[]): Promise<ObjectIds[]> {
+  const prefixes = [...new Set(ids.map((id) => id.slice(0, 3)))];
+  return Promise.all(
+    prefixes.map(async (prefix) => {
+      const own = ids.filter((id) => id.startsWith(prefix));
+      return { object: await org.describe((await objectOfId(org, own[0] as string)).name), ids: own };
+    }),
+  );
+}
+
+/** Undefined when the object is hidden from this user, or closed to the agent. */
+export async function describeIfOpen(org: OrgReader, name: string): Promise<ObjectDescribe | undefined> {
+  const listed = (await org.listObjects()).some((object) => object.name === name && object.queryable);
+  return listed ? org.describe(name) : undefined;
+}
+
+/** The values at some field names or parent paths. An empty parent gives null. */
+export function valuesOf(record: JsonObject, paths: string[]): Values {
+  return Object.fromEntries(paths.map((path) => [path, valueAt(record, path)]));
+}
