@@ -4,6 +4,7 @@ import { lockRefusal } from './category.ts';
 import { checkShape } from './check-shape.ts';
 import { BUILT_IN_KIND, type Definition, type DefinitionId, labelOf } from './definition.ts';
 import { type Finding, type Remark, type Submission, toFinding } from './findings.ts';
+import { checkPrompt } from './merge-fields.ts';
 import { agentSchema, builtInSchema, commonToolSchema, ownKeys } from './schemas.ts';
 import { SYSTEM_TOOL_NAMES } from './system-tools.ts';
 
@@ -27,7 +28,7 @@ export function checkAlone(submission: Submission): { candidate?: Candidate; err
 
   const keys = structuredClone(value) as Keys;
   const type = 'tool' in keys ? 'tool' : 'agent';
-  const remarks = type === 'tool' ? checkTool(keys) : checkShape(agentSchema, keys);
+  const remarks = type === 'tool' ? checkTool(keys) : [...checkShape(agentSchema, keys), ...checkPrompt(keys.prompt)];
   const name = keys[type];
   if (typeof name !== 'string') return { errors: report(remarks) };
   const candidate: Candidate = { ...submission, type, name };

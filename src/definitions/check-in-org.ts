@@ -4,6 +4,7 @@ import { blame } from './blame.ts';
 import { about, type Candidate } from './check-alone.ts';
 import type { Finding, Path } from './findings.ts';
 import { toTool } from './load-catalog.ts';
+import { checkPicklists } from './merge-fields.ts';
 
 /** What a kind throws when its class, Flow or template is not in the org. */
 const NOT_IN_ORG = 'action_not_found';
@@ -31,7 +32,10 @@ export async function checkInOrg(candidates: Candidate[], org: OrgReader): Promi
   };
   await Promise.all(
     candidates.flatMap((candidate) => {
-      if (!candidate.definition || !('tool' in candidate.definition)) return [];
+      if (!candidate.definition) return [];
+      if (!('tool' in candidate.definition)) {
+        return [attempt(candidate, checkPicklists(candidate.definition.prompt ?? '', org), ['prompt'])];
+      }
       const { prepare, scope } = toTool(candidate.definition, 0);
       return [
         attempt(candidate, prepare(context)),

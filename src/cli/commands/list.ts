@@ -67,6 +67,18 @@ export const COMMANDS: Command[] = [
     load: () => import('./call.ts'),
   },
   {
+    name: 'chat',
+    summary: 'Talk to an agent, and decide its actions as they come',
+    arguments: { '<agent>': 'The agent to talk to' },
+    options: {
+      '-m, --message <text>': 'Send one message and exit',
+      '--record <id>': 'The context record',
+      '--file <path>': 'Attach a file to the first message',
+      '--conversation <id>': 'Continue an earlier conversation. With no message, resume it',
+    },
+    load: () => import('./chat.ts'),
+  },
+  {
     name: 'calls',
     summary: 'List your calls, newest first, or show one with its card',
     arguments: { '[id]': 'The call to show' },
