@@ -62,6 +62,8 @@ export interface ResolvedPath {
   field: FieldDescribe;
   /** The object that has `field`. Behind a polymorphic lookup, one of those that have it. */
   object: ObjectDescribe;
+  /** The lookups that lead there. */
+  via: { object: ObjectDescribe; field: FieldDescribe }[];
 }
 
 /** Follows a path such as `account.owner.name` from `object` to its field. */
@@ -69,7 +71,7 @@ export async function resolvePath(org: OrgReader, object: ObjectDescribe, path: 
   const [first = '', ...rest] = path.split('.');
   if (rest.length === 0) {
     const field = fieldOf(object, first);
-    return { path: field.name, field, object };
+    return { path: field.name, field, object, via: [] };
   }
   if (rest.length > MAX_PARENT_LEVELS) {
     const message = `${path.slice(0, 200)} goes through more than ${MAX_PARENT_LEVELS} relationships.`;
@@ -77,7 +79,7 @@ export async function resolvePath(org: OrgReader, object: ObjectDescribe, path: 
   }
   const lookup = lookupOf(object, first);
   const found = await resolveBehind(org, object, lookup, rest.join('.'));
-  return { ...found, path: `${lookup.relationshipName}.${found.path}` };
+  return { ...found, path: `${lookup.relationshipName}.${found.path}`, via: [{ object, field: lookup }, ...found.via] };
 }
 
 async function resolveBehind(
@@ -88,7 +90,8 @@ async function resolveBehind(
 ): Promise<ResolvedPath> {
   const targets = lookup.referenceTo;
   if (targets.length > 1 && path.toLowerCase() === 'type') {
-    return { path: 'Type', field: { ...lookup, name: 'Type', type: 'string', length: 80, referenceTo: [] }, object };
+    // It tells only what the lookup's own value does, so it counts as that field.
+    return { path: 'Type', field: { ...lookup, type: 'string', length: 80, referenceTo: [] }, object, via: [] };
   }
   // A polymorphic lookup can have a hundred targets, and offers only a few fields that people and most records share.
   const likely = targets.includes('User') ? ['User', ...targets.filter((name) => name !== 'User')] : targets;

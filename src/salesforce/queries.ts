@@ -4,10 +4,10 @@ import { API_ROOT } from './api.ts';
 import type { OrgClient, ReadRequest } from './client.ts';
 import type { OrgReader, OrgRecord, QueryPage, RequestObserver, SearchRequest } from './org.ts';
 import { orgError } from './problems.ts';
+import { checkLength } from './soql/syntax.ts';
 
 /** Salesforce takes 16,384 bytes of URL and headers together, and a token may be a JWT of a few thousand. */
 const MAX_URL = 12_000;
-export const MAX_STATEMENT = 100_000;
 const QUERIES_PER_COMPOSITE = 5;
 const NEXT_PAGE = /^\/services\/data\/v\d+\.\d\/query(All)?\/[\w-]+$/;
 
@@ -64,10 +64,7 @@ export function queriesOf(client: OrgClient, observe?: RequestObserver): Queries
 
 /** Percent-encoding also hides `@{` in a value from Composite, which would read it as a reference. */
 function queryRequest(soql: string, options?: Parameters<OrgReader['query']>[1]): ReadRequest {
-  if (soql.length > MAX_STATEMENT) {
-    const message = `The query has ${soql.length} characters, and Salesforce takes ${MAX_STATEMENT}.`;
-    throw new ReinsError('input', 'query_too_long', message, 'Ask for fewer values at a time.');
-  }
+  checkLength(soql);
   const batchSize = options?.batchSize && Math.min(Math.max(options.batchSize, 200), 2000);
   return {
     path: `${API_ROOT}/${options?.includeDeleted ? 'queryAll' : 'query'}?${new URLSearchParams({ q: soql })}`,

@@ -1,8 +1,8 @@
 import type { Json, Value } from '../core/json.ts';
 import { fieldOf } from './fields.ts';
 import type { OrgReader, OrgRecord, QueryPage } from './org.ts';
-import { MAX_STATEMENT } from './queries.ts';
 import { soqlLiteral } from './soql/literals.ts';
+import { MAX_STATEMENT } from './soql/syntax.ts';
 
 /** As many as one page holds, so that a look-up by id needs no second page. */
 const VALUES_PER_QUERY = 2000;
