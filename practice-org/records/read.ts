@@ -2,9 +2,14 @@ import type { Field, FormulaScope, RollUp, SObject, Value } from '../schema/mode
 import type { Session } from './session.ts';
 import type { Row } from './table.ts';
 
-/** Whether rows hold the field's value. Formulas and roll-ups are worked out when read, except names, which get indexed. */
+const PEOPLE = new Set(['Contact', 'Lead', 'User']);
+
+/**
+ * Whether rows hold the field's value. Formulas and roll-ups are worked out when read, so they are never out of date.
+ * A person's full name depends on that record alone, and is stored so that it can be indexed.
+ */
 export function isStored(field: Field): boolean {
-  return !field.rollUp && (!field.formula || field.nameField);
+  return !field.rollUp && (!field.formula || (field.nameField && PEOPLE.has(field.object)));
 }
 
 /** A field's value, without regard to what the user may see. */

@@ -1,6 +1,6 @@
 import { fromAbsolute, toCalendarDate } from '@internationalized/date';
 import { saveError } from '../errors.ts';
-import type { SObject } from '../schema/model.ts';
+import type { SObject, Values } from '../schema/model.ts';
 import { assign, type Draft, isChanged } from './draft.ts';
 import { modifiedStamp } from './fill.ts';
 import { formatDateTime } from './formats.ts';
@@ -20,6 +20,7 @@ const FILLS: Record<string, Step[]> = {
   Event: [fillEventTimes, fillActivityAccount],
   Opportunity: [keepAmountOfProducts],
   OpportunityLineItem: [fillLineItem],
+  CampaignMember: [fillMemberStatus],
 };
 
 const CHECKS: Record<string, Step[]> = {
@@ -48,6 +49,7 @@ export function updateParents(session: Session, object: SObject, row: Row): void
     ...parent.row,
     ...modifiedStamp(session.user.id, formatDateTime(Date.now())),
     Amount: sum(lines.map((line) => readPath(session, object, line, 'TotalPrice'))),
+    TotalOpportunityQuantity: sum(lines.map((line) => line.Quantity ?? 0)),
     HasOpportunityLineItem: lines.length > 0,
     Pricebook2Id: parent.row.Pricebook2Id ?? session.store.locate(row.PricebookEntryId)?.row.Pricebook2Id ?? null,
   });
@@ -130,8 +132,8 @@ function keepAmountOfProducts({ row, before }: Draft): void {
 function fillLineItem(draft: Draft): void {
   const { row, given, session } = draft;
   const entry = session.store.locate(row.PricebookEntryId)?.row;
-  if (entry) assign(draft, { Product2Id: entry.Product2Id ?? null, ListPrice: entry.UnitPrice ?? null });
-  const units = Number(row.Quantity) * (1 - Number(row.Discount ?? 0) / 100);
+  if (entry) assign(draft, { Product2Id: entry.Product2Id ?? null });
+  const units = Number(row.Quantity);
   if (typeof given.TotalPrice === 'number' && !given.UnitPrice && units)
     row.UnitPrice = decimal(given.TotalPrice / units);
   else if (typeof row.UnitPrice === 'number')
@@ -155,6 +157,25 @@ function checkLineItem({ session, row, given, before }: Draft): void {
   if (typeof row.UnitPrice !== 'number' || (given.UnitPrice && given.TotalPrice)) {
     throw refuse('only one of unit price or total price may be specified, and one is required', 'UnitPrice');
   }
+}
+
+/** A campaign may list its own statuses. Salesforce silently replaces one that is not on offer with the default. */
+function fillMemberStatus(draft: Draft): void {
+  const { session, object, row, given, before } = draft;
+  const statusObject = session.store.object('CampaignMemberStatus');
+  if (!statusObject || (before && !('Status' in given))) return;
+  const own = siblings(session, statusObject, row, 'CampaignId');
+  const usual = (object.fields.get('status')?.picklistValues ?? []).map(({ value, implies }) => ({
+    Label: value,
+    ...implies,
+  }));
+  const offered: Values[] = own.length > 0 ? own : usual;
+  const wanted = String(given.Status).toLowerCase();
+  const status =
+    offered.find(({ Label }) => String(Label).toLowerCase() === wanted) ??
+    offered.find(({ IsDefault }) => IsDefault) ??
+    offered[0];
+  assign(draft, { Status: status?.Label ?? null, HasResponded: status?.HasResponded ?? false });
 }
 
 function checkCampaignMember({ session, object, row, before }: Draft): void {

@@ -41,10 +41,7 @@ export function resolveOperand(scope: Scope, expression: Expression): Operand<Ro
   if (isDisplayFunction(expression))
     return displayed(scope.session.user, expression, resolveOperand(scope, onlyArgument(expression)));
   if (name === 'CONVERTCURRENCY') throw malformed('convertCurrency() needs an org with multiple currencies', at);
-  throw malformed(
-    AGGREGATES.has(name) ? `Aggregate function ${name} is not allowed here` : `Invalid aggregate function: ${name}`,
-    at,
-  );
+  throw malformed(`${name} is not allowed here`, at);
 }
 
 export function onlyArgument({ name, args, at }: Call): Expression {

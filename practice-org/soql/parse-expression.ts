@@ -11,6 +11,9 @@ const RESERVED = new Set(
   ),
 );
 
+const FUNCTIONS =
+  /^(COUNT(_DISTINCT)?|SUM|AVG|MIN|MAX|GROUPING|FIELDS|TOLABEL|FORMAT|CONVERT(CURRENCY|TIMEZONE)|DISTANCE|GEOLOCATION|(CALENDAR|FISCAL)_(MONTH|QUARTER|YEAR)|DAY_IN_WEEK|(DAY|WEEK)_IN_(MONTH|YEAR)|DAY_ONLY|HOUR_IN_DAY)$/;
+
 export function isName(tokens: Tokens): boolean {
   return tokens.current.type === 'word' && !RESERVED.has(tokens.current.key);
 }
@@ -35,6 +38,7 @@ export function parseExpression(tokens: Tokens, depth = 0): Expression {
   const args = tokens.current.key === ')' ? [] : tokens.list(argument);
   tokens.expect(')');
   const call: Call = { kind: 'call', name: field.path.join().toUpperCase(), args, at: field.at };
+  if (!FUNCTIONS.test(call.name)) throw malformed(`Invalid aggregate function: ${field.path[0]}`, field.at);
   if (call.name === 'DISTANCE' || (call.name === 'GEOLOCATION' && depth === 0)) checkDistance(call);
   return call;
 }
