@@ -89,6 +89,9 @@ const Opportunity: ObjectSpec = {
       f.label('Forecast Category'),
     ),
     CampaignId: f.lookup('Campaign', f.children('Opportunities')),
+    ContactId: f.lookup('Contact', f.children('Opportunities'), f.SET_ONCE, f.ALWAYS_VISIBLE, {
+      relationshipName: undefined,
+    }),
     HasOpportunityLineItem: f.checkbox(f.SYSTEM, f.label('Has Line Item')),
     Pricebook2Id: f.lookup(
       'Pricebook2',
