@@ -108,7 +108,7 @@ export function isAggregate({ groupBy, select }: Query): boolean {
   return groupBy.length > 0 || select.some((item) => item.kind === 'function' && AGGREGATES.has(item.name));
 }
 
-const AGGREGATES = new Set(['COUNT', 'COUNT_DISTINCT', 'SUM', 'AVG', 'MIN', 'MAX']);
+export const AGGREGATES = new Set(['COUNT', 'COUNT_DISTINCT', 'SUM', 'AVG', 'MIN', 'MAX']);
 
 export function comparisonsIn(filter: Filter | undefined): Comparison[] {
   if (!filter) return [];
