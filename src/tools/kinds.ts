@@ -1,6 +1,8 @@
+import { READ_TOOLS } from './built-in/reads/list.ts';
 import type { BuiltIn, Kind } from './kind.ts';
+import { soqlTemplate } from './soql-template/kind.ts';
 
 /** Every kind of tool that an admin can build. A new kind is one folder and one line here. */
-export const KINDS: readonly Kind[] = [];
+export const KINDS: readonly Kind[] = [soqlTemplate];
 
-export const BUILT_INS: readonly BuiltIn[] = [];
+export const BUILT_INS: readonly BuiltIn[] = [...READ_TOOLS];
