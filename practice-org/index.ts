@@ -7,6 +7,7 @@ import type { Fault } from './server/faults.ts';
 import { createOrgServer } from './server/http.ts';
 import { type LoggedRequest, Service } from './server/service.ts';
 
+export { ProjectError } from './project/source.ts';
 export type { Fault, LedgerEntry };
 
 export interface PracticeOrg {

@@ -2,7 +2,7 @@ import { commandLine, type Settings } from '../app/settings.ts';
 import type { Call, CallStatus } from '../core/call.ts';
 import { cardText } from './card.ts';
 import type { Output } from './output.ts';
-import { lines, styled, type Text } from './text.ts';
+import { aligned, lines, styled, type Text } from './text.ts';
 
 const COLORS: Partial<Record<CallStatus, 'green' | 'yellow'>> = {
   succeeded: 'green',
@@ -42,7 +42,7 @@ export function printCall(out: Output, call: Call, settings: Settings, { withCar
     call,
     lines([
       ...(call.card && (held || withCard) ? [cardText(call.card)] : []),
-      ...(held && call.card ? [] : [call.text]),
+      ...(held && call.card ? [] : [out.onScreen ? aligned(call.text) : call.text]),
       [statusText(call.status), styled('dim', `  ${call.tool}  call ${call.id}`)],
       ...(next ? [next] : []),
     ]),

@@ -10,6 +10,8 @@ const CLEAR_LINE = '\r\x1b[2K';
 /** All that a command prints. With `--json`, standard output gets the first result and nothing else. */
 export class Output {
   readonly json: boolean;
+  /** Whether standard output is a screen, and not a pipe or a file. */
+  readonly onScreen: boolean;
   readonly #stdout: OutputStream;
   readonly #stderr: OutputStream;
   #answered = false;
@@ -19,6 +21,7 @@ export class Output {
     this.#stdout = stdout;
     this.#stderr = stderr;
     this.json = json;
+    this.onScreen = stdout.isTTY ?? false;
   }
 
   /** The command's answer: `value` on one line with `--json`, and otherwise `text`. */

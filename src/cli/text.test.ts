@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { printable, render, styled, table } from './text.ts';
+import { aligned, printable, render, styled, table } from './text.ts';
 
 const anyText = fc.string({
   unit: fc.oneof(
@@ -26,5 +26,11 @@ test('our own styles are kept, around text that is spelt out', () => {
 });
 
 test('a cell cannot start a row of its own', () => {
-  expect(render(table(['Id', 'Name'], [['1', 'a\n2  b']]), false)).toBe('Id  Name\n1   a 2 b');
+  expect(render(table(['Id', 'Name'], [['1', 'a\n2  b']]), false)).toBe('Id  Name\n1   a 2  b');
+});
+
+test("a result's table is aligned, and its other lines are kept", () => {
+  expect(render(aligned('2 rows\nId\tName\n1001\tZoë\n2\t\nNo more'), false)).toBe(
+    '2 rows\nId    Name\n1001  Zoë\n2\nNo more',
+  );
 });

@@ -28,10 +28,26 @@ export function render(text: Text, color: boolean): string {
   return color ? styleText(text.format, inner, { validateStream: false }) : inner;
 }
 
+/** A longer cell is printed whole, and pushes the rest of its own row to the right. */
+const WIDEST_COLUMN = 60;
+
 /** Aligned columns. A cell stays on its line, so that data cannot pose as another row. */
 export function table(header: string[], rows: string[][]): Text {
-  const cells = [header, ...rows].map((row) => row.map((cell) => printable(cell.replace(/\s+/g, ' '))));
-  const widths = header.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  const aligned = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  '));
-  return lines(aligned.map((row, index) => (index === 0 ? styled('dim', row.trimEnd()) : row.trimEnd())));
+  const cells = [header, ...rows].map((row) => row.map((cell) => printable(cell.replace(/[\t\n]/g, ' '))));
+  const widths = header.map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, Math.min(row[column]?.length ?? 0, WIDEST_COLUMN)), 0),
+  );
+  const padded = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  '));
+  return lines(padded.map((row, index) => (index === 0 ? styled('dim', row.trimEnd()) : row.trimEnd())));
+}
+
+/** A result for a person: each run of tab-separated lines becomes aligned columns, and other lines stay as they are. */
+export function aligned(text: string): Text {
+  const runs: string[][][] = [];
+  for (const cells of text.split('\n').map((row) => row.split('\t'))) {
+    const run = runs.at(-1);
+    if (cells.length > 1 && run?.[0]?.length === cells.length) run.push(cells);
+    else runs.push([cells]);
+  }
+  return lines(runs.map(([header = [], ...rows]) => (rows.length > 0 ? table(header, rows) : header.join('\t'))));
 }

@@ -24,6 +24,20 @@ const STOP_TARGETS = {
  */
 export const COMMANDS: Command[] = [
   {
+    name: 'demo',
+    summary: 'Try Reins on a practice org: a chat if a model is set, and otherwise a tour. This is "npm start"',
+    load: () => import('./demo.ts'),
+  },
+  {
+    name: 'practice-org',
+    summary: 'Serve a practice Salesforce org on this machine until it is stopped',
+    options: {
+      '--port <n>': 'The port on 127.0.0.1. The default is 4100, and 0 picks a free one',
+      '--project <dir>': 'A Salesforce DX project to load in place of the demo company',
+    },
+    load: () => import('./practice-org.ts'),
+  },
+  {
     name: 'apply',
     summary: 'Save the tools and agents in YAML files: all of them, or none. For admins',
     arguments: DEFINITION_PATHS,
