@@ -71,6 +71,12 @@ describe('faults', () => {
     expect(org().ledger()).toEqual([]);
   });
 
+  test('a fault waits for a request that it can affect', async () => {
+    org().fault({ kind: 'quota' });
+    expect((await admin.send('GET', '/services/oauth2/userinfo')).status).toBe(200);
+    expect((await read()).status).toBe(403);
+  });
+
   test('latency goes together with another fault', async () => {
     org().fault({ kind: 'latency', ms: 1 });
     org().fault({ kind: 'quota', times: 2 });

@@ -8,7 +8,6 @@ import { createOrgServer } from './server/http.ts';
 import { type LoggedRequest, Service } from './server/service.ts';
 
 export { ProjectError } from './project/source.ts';
-export type { Fault, LedgerEntry };
 
 export interface PracticeOrg {
   url: string;

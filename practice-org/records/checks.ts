@@ -78,7 +78,7 @@ function mayReferTo({ session }: Draft, field: Field, parent: Located): boolean 
   );
 }
 
-export function crossReferenceRefused(id: string): OrgError {
+function crossReferenceRefused(id: string): OrgError {
   const message = `insufficient access rights on cross-reference id: ${id.slice(0, 15)}`;
   return saveError('INSUFFICIENT_ACCESS_ON_CROSS_REFERENCE_ENTITY', message);
 }

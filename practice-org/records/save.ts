@@ -51,7 +51,7 @@ function save(draft: Draft): void {
   for (const step of SAVE_STEPS) step(draft);
   session.store.put(object, row);
   session.store.log({ operation: before ? 'update' : 'create', object: object.name, id: row.Id, values: given });
-  updateParents(session, object, row);
+  updateParents(session, object, row, draft.now);
 }
 
 /** The stored record that a write is aimed at. */

@@ -35,6 +35,6 @@ function plant(model: OrgModel): Snapshot {
     store.table(draft.object).created++;
   }
   for (const step of [fillStandardFields, fillNames]) drafts.forEach(step);
-  for (const { object, row } of drafts) updateParents(session, object, row);
+  for (const { object, row } of drafts) updateParents(session, object, row, now);
   return store.snapshot();
 }

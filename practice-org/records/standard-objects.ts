@@ -41,13 +41,13 @@ export function checkStandardRules(draft: Draft): void {
 }
 
 /** After a line item is saved, deleted or restored, its opportunity's amount is the sum of its lines. */
-export function updateParents(session: Session, object: SObject, row: Row): void {
+export function updateParents(session: Session, object: SObject, row: Row, now = formatDateTime(Date.now())): void {
   const parent = object.name === 'OpportunityLineItem' && session.store.locate(row.OpportunityId);
   if (!parent) return;
   const lines = siblings(session, object, row, 'OpportunityId');
   session.store.put(parent.object, {
     ...parent.row,
-    ...modifiedStamp(session.user.id, formatDateTime(Date.now())),
+    ...modifiedStamp(session.user.id, now),
     Amount: sum(lines.map((line) => readPath(session, object, line, 'TotalPrice'))),
     TotalOpportunityQuantity: sum(lines.map((line) => line.Quantity ?? 0)),
     HasOpportunityLineItem: lines.length > 0,

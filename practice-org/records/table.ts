@@ -42,9 +42,19 @@ export class Table {
 
   /** The records whose stored `field` equals `value`, ignoring case unless the field is case-sensitive. */
   find(field: Field, value: Value): Row[] {
-    const found = field.name === 'Id' ? String(value) : this.#index(field).get(keyOf(field, value));
+    const found = this.#lookUp(field, value);
     if (found === undefined) return [];
     return (typeof found === 'string' ? [found] : [...found]).flatMap((id) => this.rows.get(id) ?? []);
+  }
+
+  /** How many records `find` would give. */
+  count(field: Field, value: Value): number {
+    const found = this.#lookUp(field, value);
+    return found instanceof Set ? found.size : Number(found !== undefined);
+  }
+
+  #lookUp(field: Field, value: Value): string | Set<string> | undefined {
+    return field.name === 'Id' ? String(value) : this.#index(field).get(keyOf(field, value));
   }
 
   #index(field: Field): Index {

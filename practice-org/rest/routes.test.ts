@@ -54,6 +54,11 @@ test('an update honours If-Unmodified-Since', async () => {
   expect(await patch({ 'If-Unmodified-Since': new Date(LastModifiedDate).toUTCString() })).toBe(204);
 });
 
+test('every seed record is older than the first edit', async () => {
+  const soql = `SELECT Id FROM Opportunity WHERE LastModifiedDate > ${new Date(Date.now() - 30_000).toISOString()}`;
+  expect(await admin.rows(soql)).toEqual([]);
+});
+
 test('an upsert creates, updates, or lists its several matches', async () => {
   const upsert = (path) => admin.send('PATCH', `/sobjects/Contact/${path}`, { LastName: 'Zed' });
   expect((await upsert('External_Id__c/K?updateOnly=true')).status).toBe(404);

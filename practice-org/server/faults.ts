@@ -47,8 +47,10 @@ export class Faults {
   }
 
   /** The faults that hit a request: any latency, and the first of the others that matches. */
-  take(isWrite: boolean): Fault[] {
-    const matching = this.#armed.filter(({ on }) => on === 'any' || (on === 'write') === isWrite);
+  take(isWrite: boolean, immuneTo: Fault['kind'][]): Fault[] {
+    const matching = this.#armed.filter(
+      ({ kind, on }) => !immuneTo.includes(kind) && (on === 'any' || (on === 'write') === isWrite),
+    );
     const first = matching.find(({ kind }) => kind !== 'latency');
     const hits = matching.filter((fault) => (fault === first || fault.kind === 'latency') && fault.skip-- <= 0);
     for (const fault of hits) fault.times--;

@@ -18,6 +18,8 @@ export interface LoggedRequest {
 /** A request that has found its route, and is ready to run. */
 interface Prepared {
   isWrite(): boolean;
+  /** The faults that could do nothing to it, and so wait for a later request. */
+  immuneTo: Fault['kind'][];
   run(faults: Fault[]): Reply;
   /** Who it runs as, if anyone. */
   userId: string | undefined;
@@ -64,7 +66,7 @@ export class Service {
     const { org, method } = incoming;
     if (this.#requests.push({ method, path: target }) > 2 * KEPT_REQUESTS) this.#requests = this.requests();
     const prepared = prepare(incoming);
-    const faults = this.#faults.isEmpty ? [] : this.#faults.take(prepared.isWrite());
+    const faults = this.#faults.isEmpty ? [] : this.#faults.take(prepared.isWrite(), prepared.immuneTo);
     if (faults.length > 0 && !(await this.#hold(faults, 'before-commit'))) return undefined;
     const reply = replyOrRefusal(incoming, () => prepared.run(faults));
     const changes = org.store.commit();
@@ -103,12 +105,11 @@ function prepare(incoming: Incoming): Prepared {
   const user = bearerOf(incoming);
   const open = findRoute(OPEN_ROUTES, method, path);
   if (open) {
-    const identifies = path.endsWith('/userinfo');
     return {
       userId: user?.id,
+      immuneTo: path.endsWith('/userinfo') ? ['quota', 'row-lock'] : ['quota', 'row-lock', 'expired-token'],
       isWrite: () => method !== 'GET' && !open.route.readsOnly?.(incoming),
-      run: (faults) =>
-        identifies && has(faults, 'expired-token') ? BAD_TOKEN : open.route.handle(incoming, ...open.segments),
+      run: (faults) => (has(faults, 'expired-token') ? BAD_TOKEN : open.route.handle(incoming, ...open.segments)),
     };
   }
   const data = parseDataPath(path);
@@ -118,6 +119,7 @@ function prepare(incoming: Incoming): Prepared {
   if (!match) throw notFound();
   return {
     userId: user.id,
+    immuneTo: [],
     isWrite: () => method !== 'GET' && !match.route.readsOnly?.(request),
     run: (faults) => {
       if (has(faults, 'expired-token')) throw INVALID_SESSION;

@@ -166,6 +166,7 @@ test('aggregates group, filter, sort and total', async () => {
 
 test.each([
   ["SELECT Id FROM Account WHERE Name = 'a' AND Site = 'b' OR Site = 'c'", 'MALFORMED_QUERY'],
+  ["SELECT Id FROM Account WHERE Name = 'a' AND NOT Site = 'b'", 'MALFORMED_QUERY'],
   ['SELECT Id FROM Account WHERE Id IN ()', 'MALFORMED_QUERY'],
   ['SELECT Id FROM Account WHERE Name = :name', 'MALFORMED_QUERY'],
   ['SELECT Id FROM Account WHERE Name = Site', 'MALFORMED_QUERY'],

@@ -31,7 +31,8 @@ export function executeQuery(session: Session, soql: string, includeDeleted = fa
     }
     const select = compileSelect(scope, counts ? { ...query, select: [] } : query);
     const order = compileOrder(query, (expression) => resolveOperand(scope, expression));
-    const result = select(order(matchingRows(scope, query, includeDeleted)));
+    const enough = query.orderBy.length === 0 && !query.offset ? query.limit : undefined;
+    const result = select(order(matchingRows(scope, query, includeDeleted, enough)));
     return counts ? { ...result, length: 0 } : result;
   });
 }

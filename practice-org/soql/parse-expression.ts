@@ -63,8 +63,9 @@ function parseLiteral(tokens: Tokens): Literal {
   return { kind: 'literal', type: 'range', text: range, at };
 }
 
-/** SOQL gives AND and OR no precedence: one level of parentheses holds only one of the two. */
+/** SOQL gives AND, OR and NOT no precedence: one level of parentheses holds only one of the three. */
 export function parseCondition(tokens: Tokens, subquery: () => Query, depth = 0): Condition {
+  if (tokens.accept('NOT')) return { kind: 'not', term: parseTerm(tokens, subquery, depth) };
   const first = parseTerm(tokens, subquery, depth);
   const joiner = tokens.current.key;
   if (joiner !== 'AND' && joiner !== 'OR') return first;
@@ -76,7 +77,6 @@ export function parseCondition(tokens: Tokens, subquery: () => Query, depth = 0)
 
 function parseTerm(tokens: Tokens, subquery: () => Query, depth: number): Condition {
   if (depth > MAX_DEPTH) throw malformed('Conditions are nested too deeply', tokens.current.at);
-  if (tokens.accept('NOT')) return { kind: 'not', term: parseTerm(tokens, subquery, depth + 1) };
   if (tokens.current.key === '(') return tokens.parenthesized(() => parseCondition(tokens, subquery, depth + 1));
   return parseComparison(tokens, subquery);
 }

@@ -1,4 +1,4 @@
-import { isStored } from '../records/read.ts';
+import { isStored, sum } from '../records/read.ts';
 import { readableRows } from '../records/sharing.ts';
 import type { Row } from '../records/table.ts';
 import type { Field, Value } from '../schema/model.ts';
@@ -44,8 +44,13 @@ export function compileRowFilter(
   return (row) => tests.every((test) => test(row));
 }
 
-/** The records that a query's FROM and WHERE give, found through an index where the condition allows. */
-export function matchingRows(scope: Scope, query: Query, includeDeleted = false): Row[] {
+/** The records that a query's FROM and WHERE give, through an index where there is one. It may stop at `enough`. */
+export function matchingRows(
+  scope: Scope,
+  query: Query,
+  includeDeleted = false,
+  enough = Number.POSITIVE_INFINITY,
+): Row[] {
   const semiJoins = new Map<Query, Set<Value>>();
   const matches = compileRowFilter(scope, query, semiJoins);
   const computed = accessRows(scope.session, scope.object, query);
@@ -54,7 +59,10 @@ export function matchingRows(scope: Scope, query: Query, includeDeleted = false)
   const lookups = query.where && planLookups(scope, query.where, semiJoins);
   const found = lookups?.flatMap(({ field, values }) => values.flatMap((value) => table.find(field, value)));
   const rows: Row[] = [];
-  for (const row of found ? new Set(found) : table.rows.values()) if (matches(row)) rows.push(row);
+  for (const row of found ? new Set(found) : table.rows.values()) {
+    if (rows.length >= enough) break;
+    if (matches(row)) rows.push(row);
+  }
   if (includeDeleted) for (const { row } of table.bin.values()) if (matches(row)) rows.push(row);
   return rows.sort(byId);
 }
@@ -69,7 +77,7 @@ function planLookups(scope: Scope, condition: Condition, semiJoins: Map<Query, S
     const plans = condition.terms.map((term) => planLookups(scope, term, semiJoins));
     const usable = plans.filter((plan) => plan !== undefined);
     if (condition.kind === 'or') return usable.length === plans.length ? usable.flat() : undefined;
-    return usable.sort((a, b) => breadth(a) - breadth(b))[0];
+    return narrowest(scope, usable);
   }
   const { left, operator, subquery } = condition;
   if (left.kind !== 'field' || (operator !== '=' && operator !== 'IN')) return undefined;
@@ -83,14 +91,13 @@ function planLookups(scope: Scope, condition: Condition, semiJoins: Map<Query, S
   return values.includes(null) ? undefined : [{ field, values }];
 }
 
-/** A rough rank of how many records share one value of the fields. */
-function breadth(lookups: Lookup[]): number {
-  const rank = ({ field }: Lookup): number => {
-    if (field.name === 'Id') return 0;
-    if (field.unique || field.externalId || field.idLookup) return 1;
-    return field.type === 'picklist' || field.name === 'OwnerId' || field.name === 'RecordTypeId' ? 3 : 2;
-  };
-  return lookups.reduce((widest, lookup) => Math.max(widest, rank(lookup)), 0);
+/** The plan that finds the fewest records. One by a key wins outright, so that no other index has to be built. */
+function narrowest({ session, object }: Scope, plans: Lookup[][]): Lookup[] | undefined {
+  const table = session.store.table(object);
+  const size = (plan: Lookup[]): number =>
+    sum(plan.flatMap(({ field, values }) => values.map((value) => table.count(field, value))));
+  const byKey = plans.find((plan) => plan.every(({ field }) => field.name === 'Id' || field.unique));
+  return byKey ?? plans.sort((a, b) => size(a) - size(b))[0];
 }
 
 function runSemiJoin(outer: Scope, left: Field, query: Query): Set<Value> {
