@@ -30,6 +30,18 @@ function nextStep({ id, status }: Call, settings: Settings): string | undefined 
   }
 }
 
+/** An import's card and text show only examples. */
+function downloads({ id, status, card }: Call, settings: Settings): string[] {
+  if (!card?.isImport) return [];
+  const command = (kind: string): string => `"${commandLine(settings, `calls ${id} --download ${kind}`)}"`;
+  const whole =
+    status === 'pending'
+      ? `See every row with ${command('plan')}.`
+      : `See each row's result with ${command('report')}.`;
+  const hasRejects = card.counts.rejected > 0 || status === 'partial' || status === 'failed';
+  return hasRejects ? [whole, `Get the rows to correct with ${command('rejected')}.`] : [whole];
+}
+
 export function statusText(status: CallStatus): Text {
   return styled(['bold', COLORS[status] ?? 'red'], status);
 }
@@ -44,6 +56,7 @@ export function printCall(out: Output, call: Call, settings: Settings, { withCar
       ...(call.card && (held || withCard) ? [cardText(call.card)] : []),
       ...(held && call.card ? [] : [out.onScreen ? aligned(call.text) : call.text]),
       [statusText(call.status), styled('dim', `  ${call.tool}  call ${call.id}`)],
+      ...downloads(call, settings),
       ...(next ? [next] : []),
     ]),
   );

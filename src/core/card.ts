@@ -41,6 +41,8 @@ export interface Card {
   rejected: { line: number; reason: string }[];
   details: { label: Phrase; value: string }[];
   notes: Phrase[];
+  /** Its whole list, its report and its rejected rows can be downloaded. */
+  isImport?: true;
   /** An earlier call that already did this. */
   repeatOf?: { id: string; at: string };
   /** What an approval is bound to. */

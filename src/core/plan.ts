@@ -23,6 +23,8 @@ export interface RowChange {
   guard?: Values;
   /** For a create: the value of the step's `matchKey`, which no record may have by the time it is sent. */
   absentKey?: Value;
+  /** `field` is sent with the id of a row of an earlier step. Unless that row succeeded, this one is skipped. */
+  awaits?: { field: string; step: number; row: number };
 }
 
 /** One request that changes records: at most 200 rows as `records`, or 10,000 as `bulk`. */
@@ -36,6 +38,10 @@ export interface RecordsStep {
   assignmentRuleId?: string;
   /** Lets a record through an alert-only duplicate rule. */
   allowDuplicates?: boolean;
+  /** Lets duplicate rules compare with records that the user cannot see, as they always do under Bulk API. */
+  matchUnshared?: boolean;
+  /** Names by id, like the header's, for a plan whose steps are produced lazily. */
+  names?: Record<string, string>;
 }
 
 /** One POST to an invocable action or to the approvals resource. */
@@ -63,6 +69,25 @@ export interface WatchedRecord {
   values: Values;
 }
 
+/** How one column of an imported file was found and read. */
+export interface SourceColumn {
+  header: string;
+  aliases: string[];
+  reads: 'number' | 'date' | undefined;
+  /** 1 for a decimal comma, or for the day first. */
+  notation: 0 | 1;
+  latestYear: number;
+}
+
+/** The file behind an import: enough to read its rows again as the dry run did. */
+export interface PlanSource {
+  handle: string;
+  sheet: string | undefined;
+  columns: SourceColumn[];
+  /** The fields that its rows may set. */
+  fields: string[];
+}
+
 export interface PlanHeader {
   title: Phrase;
   effects: Effect[];
@@ -83,6 +108,7 @@ export interface PlanHeader {
   intent?: Json;
   /** Makes the plan a background job that continues after a crash. Jobs of one lane run one at a time. */
   lane?: string;
+  source?: PlanSource;
   /** Set by the gate when a person dropped rows, so that the call's arguments ask for more than the plan does. */
   narrowed?: boolean;
 }

@@ -51,9 +51,10 @@ export async function* readBody(rows: Rows, layout: Layout, skip: (row: Row) => 
 function checked(row: Row, width: number, delimited: boolean): TableRow {
   const { cells } = row;
   if (!delimited || cells.length === width) return row;
-  const misfit = cells.length > width ? cells.slice(width).some(Boolean) : cells.length === 1;
+  const misfit = cells.length > width ? cells.slice(width).some(Boolean) : cells.length === 1 || row.open;
   if (!misfit) return row;
-  const advice = cells.length > width ? ' Put quotes around a cell that holds the separator.' : '';
+  const advice =
+    cells.length > width ? ' Put quotes around a cell that holds the separator.' : ' It may have been cut off.';
   return { ...row, fault: `The header has ${width} cells, but this row has ${cells.length}.${advice}` };
 }
 

@@ -61,7 +61,8 @@ function splitter(delimiter: string): Split {
       if (index === badQuote) fault ??= `a quote that opens on line ${line} is not closed where its cell ends`;
       if (hasNul && cells.some((cell) => cell.includes('\0')))
         fault ??= `line ${line} holds a NUL byte, which is not text`;
-      const row = { line, cells: cells.map(clean) };
+      const row: Row = { line, cells: cells.map(clean) };
+      if (last) row.open = true;
       if (row.cells.some(Boolean)) rows.push(row);
       line += hasQuotes ? 1 + lineBreaksIn(cells) : 1;
     }

@@ -5,20 +5,19 @@ import { openTables, quoted, type Table } from './table.ts';
 
 const MAX_SHEETS_SHOWN = 10;
 
-/** All that a model learns of an attachment: its handle, its headers and how many rows it has. */
-export async function describeAttachment(file: FileSource & { handle: string }): Promise<string> {
-  const opening = `Attached file ${quoted([file.name])}, handle ${file.handle}`;
+/** All that a model learns of an attachment's content: its headers, and how many rows it has. */
+export async function describeAttachment(file: FileSource): Promise<string> {
   try {
     const format = await formatOf(file);
-    if (format === 'pdf' || format === 'docx') return `${opening}: a ${format.toUpperCase()} document.`;
+    if (format === 'pdf' || format === 'docx') return `A ${format.toUpperCase()} document`;
     const tables = await openTables(file);
-    const lines = [`${opening}:`];
+    const lines = [];
     for (const table of tables.slice(0, MAX_SHEETS_SHOWN)) lines.push(await describeTable(table));
     if (tables.length > MAX_SHEETS_SHOWN) lines.push(`and ${tables.length - MAX_SHEETS_SHOWN} more sheets`);
     return lines.join('\n');
   } catch (error) {
     if (!(error instanceof ReinsError)) throw error;
-    return `${opening}: ${error.message} ${error.problem.next ?? ''}`.trim();
+    return `${error.message} ${error.problem.next ?? ''}`.trim();
   }
 }
 

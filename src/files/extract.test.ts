@@ -33,8 +33,6 @@ test.each([
   await expect(extractFile(fileOf(name, content))).rejects.toMatchObject({ problem: { code } });
 });
 
-test('tells a model the handle, the headers and the row count, and no cell', async () => {
-  expect(await describeAttachment({ ...fileOf('orders.csv', ORDERS), handle: 'file_1' })).toBe(
-    'Attached file "orders.csv", handle file_1:\n2 rows; columns "SKU", "Quantity", "Note"',
-  );
+test('tells a model the headers and the row count, and no cell', async () => {
+  expect(await describeAttachment(fileOf('orders.csv', ORDERS))).toBe('2 rows; columns "SKU", "Quantity", "Note"');
 });

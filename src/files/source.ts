@@ -20,6 +20,8 @@ export interface Row {
   /** Where the row starts: the line in a text editor, or the row number in a workbook. */
   line: number;
   cells: Cell[];
+  /** No line break follows it, so the file may have been cut off inside it. */
+  open?: true;
 }
 
 /** Rows that are not blank, in batches. The event loop gets a turn between batches. */

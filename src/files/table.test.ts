@@ -78,6 +78,11 @@ describe('CSV as people save it', () => {
     expect(rows.map(({ fault }) => fault)).toEqual([expect.stringContaining('this row has 3'), undefined]);
   });
 
+  test('marks a last row that was cut off, but not one that merely leaves out empty cells', async () => {
+    const { rows } = await read(csv('Name,City,Phone\nA,Rome\nB,Os'));
+    expect(rows.map(({ fault }) => fault)).toEqual([undefined, expect.stringContaining('cut off')]);
+  });
+
   test.each(['utf-8', 'windows-1252'])('finds a first accent that comes late, in %s', async (encoding) => {
     const plain = 'The one that they met at the station,and then in the other town\n'.repeat(5000);
     const { texts } = await read(csv(iconv.encode(`Name,City\n${plain}João,São Paulo\n`, encoding), 100_000));

@@ -6,6 +6,7 @@ import { enter } from './calls/enter.ts';
 import { toCall } from './calls/stored-call.ts';
 import { listCalls, visibleCall } from './calls/views.ts';
 import { GateContext, type GateOptions } from './context.ts';
+import { type Download, type DownloadKind, download } from './downloads/download.ts';
 import { admit, agentsFor, assertRunning } from './offer/admission.ts';
 import { buildOffer } from './offer/offer.ts';
 import { type PreviewRequest, preview } from './plans/preview.ts';
@@ -53,6 +54,11 @@ export class Gate {
 
   get(userId: string, id: string): Promise<Call> {
     return visibleCall(this.#context, userId, id).then(toCall);
+  }
+
+  /** An import's rows as CSV, for whoever may see the call. */
+  download(userId: string, id: string, kind: DownloadKind): Promise<Download> {
+    return download(this.#context, userId, id, kind);
   }
 
   async list(userId: string, filter: CallFilter = {}): Promise<Call[]> {

@@ -15,6 +15,8 @@ export interface RecordsRequest {
   by?: string;
   /** Any number. Repeats and empty values are ignored. */
   values: Iterable<Value>;
+  /** A further condition, already escaped. */
+  where?: string;
   includeDeleted?: boolean;
 }
 
@@ -43,7 +45,8 @@ async function queriesFor(org: OrgReader, request: RecordsRequest): Promise<stri
   const values = [...request.values].filter((value) => value !== null && value !== '');
   if (values.length === 0) return [];
   const key = by === 'Id' ? { name: 'Id', type: 'id' } : fieldOf(await org.describe(object), by);
-  const head = `SELECT ${distinctNames(['Id', ...request.fields]).join(',')} FROM ${object} WHERE ${key.name} IN `;
+  const also = request.where ? `(${request.where}) AND ` : '';
+  const head = `SELECT ${distinctNames(['Id', ...request.fields]).join(',')} FROM ${object} WHERE ${also}${key.name} IN `;
   const literals = new Set(values.map((value) => soqlLiteral(key, value)));
   return listsOf(literals, MAX_STATEMENT - head.length - 2).map((list) => `${head}(${list.join(',')})`);
 }

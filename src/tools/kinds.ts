@@ -1,8 +1,9 @@
 import { READ_TOOLS } from './built-in/reads/list.ts';
+import { fileMapping } from './file-mapping/kind.ts';
 import type { BuiltIn, Kind } from './kind.ts';
 import { soqlTemplate } from './soql-template/kind.ts';
 
 /** Every kind of tool that an admin can build. A new kind is one folder and one line here. */
-export const KINDS: readonly Kind[] = [soqlTemplate];
+export const KINDS: readonly Kind[] = [soqlTemplate, fileMapping];
 
 export const BUILT_INS: readonly BuiltIn[] = [...READ_TOOLS];

@@ -5,10 +5,12 @@ import type { CallFilter } from '../../gate/requests.ts';
 import { printCall } from '../call-text.ts';
 import { localTime } from '../card.ts';
 import type { Invocation } from '../command.ts';
+import { printDownload } from '../download.ts';
 import { oneOf, wholeNumber } from '../options.ts';
 import { type Text, table } from '../text.ts';
 
 interface Options {
+  download?: string;
   status?: string;
   agent?: string;
   tool?: string;
@@ -18,7 +20,10 @@ interface Options {
   limit?: string;
 }
 
-export function run({ args: [id], options, settings, out }: Invocation<[string?], Options>): Promise<number> {
+export function run(invocation: Invocation<[string?], Options>): Promise<number> {
+  const { args, options, settings, out } = invocation;
+  const [id] = args;
+  if (options.download !== undefined) return printDownload(invocation, options.download);
   const { agent, tool, everyone, before, record: recordId } = options;
   const limit = wholeNumber('--limit', options.limit, 1, 200) ?? 20;
   const statuses = options.status?.split(',').map((status) => oneOf('--status', status.trim(), CALL_STATUSES));

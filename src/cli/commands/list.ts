@@ -97,6 +97,7 @@ export const COMMANDS: Command[] = [
     summary: 'List your calls, newest first, or show one with its card',
     arguments: { '[id]': 'The call to show' },
     options: {
+      '--download <kind>': "Print an import's rows as CSV: plan (the dry run), report, or rejected",
       '--status <list>': 'Only these states, such as pending,unknown',
       '--agent <name>': "Only this agent's calls",
       '--tool <name>': "Only this tool's calls",

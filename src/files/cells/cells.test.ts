@@ -34,7 +34,7 @@ test('reads numbers as each locale prints them, and its own under either', () =>
   fc.assert(
     fc.property(numbers, locales, (number, [locale, notation]) => {
       expect(choose(readNumber(number.toLocaleString(locale)), notation)).toBe(number);
-      expect(choose(readNumber(unambiguousNumber(number)), notation)).toBe(number);
+      expect(choose(readNumber(unambiguousNumber(number, notation)), 1 - notation)).toBe(number);
     }),
   );
 });

@@ -1,7 +1,7 @@
 import { parseDateTime } from '@internationalized/date';
 import { MINUTE } from '../../core/clock.ts';
 import { fold } from '../header.ts';
-import type { Readings } from './notation.ts';
+import type { Notation, Readings } from './notation.ts';
 
 const MAX_CHARACTERS = 80;
 const TIME =
@@ -39,6 +39,13 @@ export function readDate(cell: string, latestYear: number): Readings<string> {
     return [iso(year, a, b), iso(year, b, a)];
   }
   return both(withMonthName(date, fullYear));
+}
+
+/** The same cell, with its date rewritten as `yyyy-MM-dd` if it could be read in two ways. */
+export function unambiguousDate(cell: string, notation: Notation, latestYear: number): string {
+  const readings = readDate(cell, latestYear);
+  if (readings[0] === readings[1] || readings.includes(undefined)) return cell;
+  return `${readings[notation]}${TIME.exec(cell.normalize('NFKC'))?.[0] ?? ''}`;
 }
 
 function withMonthName(date: string, fullYear: (digits: string) => number): string | undefined {

@@ -1,4 +1,5 @@
 import type { Card, CardChange, CardCounts, CardField } from '../../core/card.ts';
+import { phrase } from '../../core/phrase.ts';
 import { changesRecords, type PlanHeader, type RecordsStep, type RowChange, type Step } from '../../core/plan.ts';
 import type { OrgUser } from '../../salesforce/org.ts';
 
@@ -10,13 +11,17 @@ export class CardBuilder {
   readonly #header: PlanHeader;
   readonly #shown: { step: Omit<RecordsStep, 'rows'>; row: RowChange }[] = [];
   readonly #rejected: Card['rejected'] = [];
+  /** An import's counts add up to its file's rows, so records of other objects are counted apart. */
+  readonly #related = new Map<string, number>();
 
   constructor(header: PlanHeader) {
     this.#header = header;
   }
 
   add(step: Step): void {
-    if (changesRecords(step)) {
+    if (changesRecords(step) && this.#header.source && step.object !== this.#header.lane) {
+      this.#related.set(step.object, (this.#related.get(step.object) ?? 0) + step.rows.length);
+    } else if (changesRecords(step)) {
       const { rows, ...rest } = step;
       const room = this.#header.lane ? Math.max(0, EXAMPLES - this.counts[step.operation]) : rows.length;
       for (const row of rows.slice(0, room)) this.#shown.push({ step: rest, row });
@@ -30,7 +35,11 @@ export class CardBuilder {
   }
 
   build(user: OrgUser, digest: string, expiresAt: number): Card {
-    const { title, effects, details = [], notes = [] } = this.#header;
+    const { title, effects, details = [], notes = [], labels = {} } = this.#header;
+    const related = [...this.#related].map(([object, count]) => ({
+      label: phrase('{{object}} records to add', { object: labels[object] ?? object }),
+      value: String(count),
+    }));
     return {
       title,
       org: { name: user.org.name, environment: user.org.environment },
@@ -39,15 +48,17 @@ export class CardBuilder {
       counts: this.counts,
       changes: this.#shown.map(({ step, row }) => this.#change(step, row)),
       rejected: this.#rejected,
-      details,
+      details: [...details, ...related],
       notes,
+      ...(this.#header.source && { isImport: true }),
       digest,
       expiresAt: new Date(expiresAt).toISOString(),
     };
   }
 
-  #change({ operation, object }: Omit<RecordsStep, 'rows'>, { id, name, line, before, after }: RowChange): CardChange {
-    const { labels = {}, names = {} } = this.#header;
+  #change(step: Omit<RecordsStep, 'rows'>, { id, name, line, before, after }: RowChange): CardChange {
+    const { operation, object, names = this.#header.names ?? {} } = step;
+    const { labels = {} } = this.#header;
     const nameOf = (value: unknown): string | undefined =>
       typeof value === 'string' && Object.hasOwn(names, value) ? names[value] : undefined;
     const fields = Object.keys({ ...after, ...before }).map(

@@ -91,6 +91,7 @@ async function pendingCall(gate: GateContext, tx: Transaction, attempt: Attempt,
   const text = [
     `Call ${id} is held for approval: ${inEnglish(card.title)}. Nothing has changed yet.`,
     plan.header.lane && `To create: ${create}. To update: ${update}. ${leftOutText(card)}`.trim(),
+    ...(plan.header.source ? card.details.map(({ label, value }) => `${inEnglish(label)}: ${value}`) : []),
     earlier && `It repeats call ${earlier.id}, which was already applied.`,
     gate.options.howToApprove?.(id) ?? 'Only the user can approve it.',
   ];

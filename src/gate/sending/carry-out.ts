@@ -8,6 +8,7 @@ import { endWithout, loadPlanned, type PlannedCall, type StoredCall, updateCall 
 import type { GateContext } from '../context.ts';
 import { type Admission, admit, assertRunning, assignedTool, usable } from '../offer/admission.ts';
 import { abandonSteps, loadStep, stepsOf, tallySteps } from '../plans/steps.ts';
+import { withAwaitedIds } from './awaited-ids.ts';
 import { claimCall, claimStep, laneIsBusy, stillMine } from './claims.ts';
 import { conclude } from './conclude.ts';
 import { sweep } from './lapses.ts';
@@ -101,7 +102,8 @@ class Sending {
       if (state !== 'sending') continue;
       const { connection } = await this.#gate.actor(this.#call.userId);
       const stored = await loadStep(db, this.#call, position);
-      await resumeStep({ gate: this.#gate, call: this.#call, connection, observe: this.#observe }, stored);
+      const { step } = await withAwaitedIds(db, this.#call, stored.step);
+      await resumeStep({ gate: this.#gate, call: this.#call, connection, observe: this.#observe }, { ...stored, step });
     }
   }
 
@@ -130,10 +132,10 @@ class Sending {
       if (state !== 'waiting') continue;
       if (lane) this.#assertOpen();
       const stored = await loadStep(store.db, call, position);
-      const { step } = stored;
+      const { step, unmet } = await withAwaitedIds(store.db, call, stored.step);
       const rechecked =
         onChange === 'skip' && changesRecords(step) ? await recheckStep(admission.org, step) : checked.get(position);
-      const checkpoint = startCheckpoint(rechecked);
+      const checkpoint = startCheckpoint(new Map([...unmet, ...(rechecked?.changed ?? [])]));
       let claim = await store.commit((tx) => claimStep(tx, call, admission.snapshot, position, checkpoint));
       while (claim === 'check-again') {
         admission = await this.#authorize();
@@ -141,7 +143,7 @@ class Sending {
       }
       if (claim === 'lost') return undefined;
       const sender = { gate: this.#gate, call, connection: admission.connection, observe: this.#observe };
-      const outcome = await sendStep(sender, { ...stored, checkpoint }, rechecked?.modifiedAt);
+      const outcome = await sendStep(sender, { ...stored, step, checkpoint }, rechecked?.modifiedAt);
       if (outcome.state === 'not-sent' || (outcome.state === 'unknown' && !lane)) return outcome.problem;
     }
     return undefined;

@@ -8,10 +8,11 @@ import type { GateContext } from '../context.ts';
 import { indexRecords } from '../plans/hold.ts';
 import { type StoredStep, sizeOf, updateStep } from '../plans/steps.ts';
 import { transportFor } from '../transports/list.ts';
-import type { SendContext } from '../transports/transport.ts';
+import { NEVER_STARTED, type SendContext } from '../transports/transport.ts';
 import { stillMine } from './claims.ts';
 import { INTERRUPTED } from './lapses.ts';
-import type { Rechecked } from './recheck.ts';
+
+const NOTHING_LEFT: StepOutcome = { state: 'done', rows: [] };
 
 interface Sender {
   gate: GateContext;
@@ -26,30 +27,55 @@ interface Checkpoint {
   transport?: Json;
 }
 
-export function startCheckpoint(rechecked: Rechecked | undefined): string {
-  return JSON.stringify({ skipped: [...(rechecked?.changed ?? [])] } satisfies Checkpoint);
+export function startCheckpoint(skipped: Map<number, Problem>): string {
+  return JSON.stringify({ skipped: [...skipped] } satisfies Checkpoint);
 }
 
 /** Sends a claimed step, once, and records what came of it. */
-export function sendStep(sender: Sender, stored: StoredStep, modifiedAt?: Map<string, string>): Promise<StepOutcome> {
-  return deliver(sender, stored, modifiedAt, (step, context) => transportFor(step).send(step, context));
+export async function sendStep(
+  sender: Sender,
+  stored: StoredStep,
+  modifiedAt?: Map<string, string>,
+): Promise<StepOutcome> {
+  const delivery = deliveryOf(sender, stored, modifiedAt);
+  const { step, context } = delivery;
+  return delivery.record(
+    sizeOf(step) === 0 ? NOTHING_LEFT : await transportFor(step).send(step, context).catch(unknownOutcome),
+  );
 }
 
-/** Picks up a step that a dead process had claimed. It is never sent again; without a checkpoint it is unknown. */
-export function resumeStep(sender: Sender, stored: StoredStep): Promise<StepOutcome> {
-  return deliver(sender, stored, undefined, async (step, context, checkpoint) => {
-    const resumed = await transportFor(step).resume?.(step, context, checkpoint);
-    return resumed ?? { state: 'unknown', problem: INTERRUPTED };
+/** Picks up a step that a dead process had claimed. Unless its transport can tell what became of it, it is unknown. */
+export async function resumeStep(sender: Sender, stored: StoredStep): Promise<void> {
+  const { step, context, checkpoint, record } = deliveryOf(sender, stored, undefined);
+  const found =
+    sizeOf(step) === 0
+      ? NOTHING_LEFT
+      : await transportFor(step).resume?.(step, context, checkpoint).catch(unknownOutcome);
+  if (found !== NEVER_STARTED) {
+    await record(found ?? { state: 'unknown', problem: INTERRUPTED });
+    return;
+  }
+  await sender.gate.store.commit(async (tx) => {
+    const key = { call_id: sender.call.id, position: stored.position };
+    if (await stillMine(tx, sender.call))
+      await updateStep(tx, key, ['sending'], { state: 'waiting', checkpoint: null });
   });
 }
 
-async function deliver(
+interface Delivery {
+  /** Without the rows that are skipped. */
+  step: Step;
+  context: SendContext;
+  checkpoint: Json | undefined;
+  record(reply: StepOutcome): Promise<StepOutcome>;
+}
+
+function deliveryOf(
   { gate, call, connection, observe }: Sender,
   { step, position, checkpoint: saved }: StoredStep,
   modifiedAt: Map<string, string> | undefined,
-  transmit: (step: Step, context: SendContext, checkpoint: Json | undefined) => Promise<StepOutcome>,
-): Promise<StepOutcome> {
-  const checkpoint: Checkpoint = JSON.parse(saved ?? startCheckpoint(undefined));
+): Delivery {
+  const checkpoint: Checkpoint = JSON.parse(saved ?? startCheckpoint(new Map()));
   const skipped = new Map(checkpoint.skipped);
   const remaining = changesRecords(step) ? { ...step, rows: step.rows.filter((_, at) => !skipped.has(at)) } : step;
   const context: SendContext = {
@@ -64,13 +90,12 @@ async function deliver(
         if (!kept) throw ReinsError.from(INTERRUPTED);
       }),
   };
-  const reply: StepOutcome =
-    sizeOf(remaining) === 0
-      ? { state: 'done', rows: [] }
-      : await transmit(remaining, context, checkpoint.transport).catch(unknownOutcome);
-  const outcome = reply.state === 'done' ? withSkipped(step, reply.rows, skipped) : reply;
-  await gate.store.commit((tx) => recordOutcome(tx, call.id, { step, position }, outcome));
-  return outcome;
+  const record = async (reply: StepOutcome): Promise<StepOutcome> => {
+    const outcome = reply.state === 'done' ? withSkipped(step, reply.rows, skipped) : reply;
+    await gate.store.commit((tx) => recordOutcome(tx, call.id, { step, position }, outcome));
+    return outcome;
+  };
+  return { step: remaining, context, checkpoint: checkpoint.transport, record };
 }
 
 function unknownOutcome(error: unknown): StepOutcome {

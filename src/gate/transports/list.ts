@@ -1,10 +1,12 @@
 import type { Step } from '../../core/plan.ts';
 import { actionTransport } from './action.ts';
+import { bulkTransport } from './bulk.ts';
 import { recordsTransport } from './records.ts';
 import type { Transport } from './transport.ts';
 
 const TRANSPORTS: Partial<Record<Step['transport'], Transport>> = {
   records: recordsTransport,
+  bulk: bulkTransport,
   action: actionTransport,
 };
 

@@ -34,10 +34,14 @@ export const recordsTransport: Transport<RecordsStep> = {
   },
 };
 
-function ruleHeaders({ assignmentRuleId, allowDuplicates = false }: RecordsStep): Record<string, string> {
+function ruleHeaders({
+  assignmentRuleId,
+  allowDuplicates = false,
+  matchUnshared,
+}: RecordsStep): Record<string, string> {
   return {
     'Sforce-Auto-Assign': assignmentRuleId ?? 'FALSE',
-    'Sforce-Duplicate-Rule-Header': `allowSave=${allowDuplicates}; includeRecordDetails=false; runAsCurrentUser=true`,
+    'Sforce-Duplicate-Rule-Header': `allowSave=${allowDuplicates}; includeRecordDetails=false; runAsCurrentUser=${!matchUnshared}`,
   };
 }
 

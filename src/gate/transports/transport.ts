@@ -15,14 +15,17 @@ export interface SendContext {
 export interface Transport<S extends Step = Step> {
   send(step: S, context: SendContext): Promise<StepOutcome>;
   /** Finds out what became of a step after a crash, from the last checkpoint that it saved. */
-  resume?(step: S, context: SendContext, checkpoint: Json | undefined): Promise<StepOutcome>;
+  resume?(step: S, context: SendContext, checkpoint: Json | undefined): Promise<StepOutcome | typeof NEVER_STARTED>;
 }
+
+/** Proven not to have been applied, now or later. The step waits again, to be rechecked and claimed like any other. */
+export const NEVER_STARTED = 'never-started';
 
 export function withoutAnswer(reply: Exclude<WriteReply, { outcome: 'answered' }>): StepOutcome {
   return { state: reply.outcome === 'unknown' ? 'unknown' : 'not-sent', problem: reply.problem };
 }
 
-export const UNREADABLE: StepOutcome = {
+export const UNREADABLE: Exclude<StepOutcome, { state: 'done' }> = {
   state: 'unknown',
   problem: { code: 'unreadable_reply', layer: 'salesforce', message: 'The reply did not say what was done.' },
 };
