@@ -21,7 +21,7 @@ export interface ChangeSet {
   object: ObjectDescribe;
   rows: Pick<RowChange, 'id' | 'line' | 'after' | 'absentKey'>[];
   /** Stored records must satisfy it, and the call goes stale when one of its fields changes. */
-  only?: { fields: string[]; allows(values: Values): boolean };
+  only?: { fields: string[]; allows(values: Values, id: string): boolean };
   matchKey?: string;
 }
 
@@ -70,7 +70,7 @@ function rowChange(set: ChangeSet & { shown: string[] }, row: ChangeSet['rows'][
   if (!record) return { ...row, name: nameOf(object, row.after), before: {} };
   const id = String(record.Id);
   const guard = only && valuesOf(record, only.fields);
-  if (guard && !only.allows(guard)) {
+  if (guard && !only.allows(guard, id)) {
     const message = `${object.name} ${id} is not among the records that this tool may ${operation}.`;
     throw new ReinsError('policy', 'record_not_allowed', message, 'Tell the user; trying again will not help.');
   }

@@ -5,6 +5,7 @@ import type { FieldDescribe, ObjectDescribe } from '../../salesforce/org.ts';
 import { fieldSchema } from '../field-schema.ts';
 import { valueWithin } from '../input-rules.ts';
 import type { RunContext } from '../kind.ts';
+import { mayChange, type Writing } from './values.ts';
 
 /** A record to draw a sample card with: the context record if it fits, otherwise any that the user can see. */
 export async function sampleId({ org, record }: RunContext, object: string, where?: string): Promise<string> {
@@ -33,4 +34,16 @@ export async function sampleValue(
 export async function sampleRecord(context: RunContext, object: ObjectDescribe): Promise<JsonObject> {
   const fields = object.fields.filter(isRequiredOnCreate);
   return Object.fromEntries(await Promise.all(fields.map(async (f) => [f.name, await sampleValue(context, f)])));
+}
+
+/** The context record, or else an account. */
+export async function sampleSubject(context: RunContext): Promise<string> {
+  return context.record?.id ?? sampleId(context, 'Account');
+}
+
+/** A familiar object that this user may change in that way. */
+export async function sampleObject({ org }: RunContext, operation: Writing | 'delete'): Promise<ObjectDescribe> {
+  const allowed = (await org.listObjects()).filter((object) => mayChange(object, operation)).map(({ name }) => name);
+  const familiar = ['Account', 'Contact', 'Case', 'Lead', 'Task'].find((name) => allowed.includes(name));
+  return org.describe(familiar ?? allowed[0] ?? 'Account');
 }
