@@ -22,7 +22,7 @@ type Keys = Record<string, unknown>;
 export function checkAlone(submission: Submission): { candidate?: Candidate; errors: Finding[] } {
   const { value, locate } = submission;
   const report = (remarks: Remark[], id?: DefinitionId): Finding[] =>
-    remarks.map((remark) => toFinding(remark, id && labelOf(id), locate?.(remark.path)));
+    remarks.map((remark) => toFinding(remark, id && labelOf(id), locate?.(remark.path, remark.word)));
   const unfit = unfitToCheck(value);
   if (unfit) return { errors: report([unfit]) };
 
@@ -37,8 +37,8 @@ export function checkAlone(submission: Submission): { candidate?: Candidate; err
 }
 
 /** A finding about one key of a candidate. */
-export function about(candidate: Candidate, remark: Remark, word?: string): Finding {
-  return toFinding(remark, labelOf(candidate), candidate.locate?.(remark.path, word));
+export function about(candidate: Candidate, remark: Remark): Finding {
+  return toFinding(remark, labelOf(candidate), candidate.locate?.(remark.path, remark.word));
 }
 
 function unfitToCheck(value: unknown): Remark | undefined {

@@ -26,7 +26,7 @@ export async function checkInOrg(candidates: Candidate[], org: OrgReader): Promi
       if (!(error instanceof ReinsError) || isOutage(error)) throw error;
       const { code, message, next = 'Change the definition to match the org.' } = error.problem;
       const at = path ? { path } : blame(candidate.definition ?? {}, message);
-      const finding = about(candidate, { path: at.path, message, fix: next }, at.word);
+      const finding = about(candidate, { ...at, message, fix: next });
       (code === NOT_IN_ORG ? found.drafts : found.errors).push(finding);
     }
   };
@@ -34,7 +34,7 @@ export async function checkInOrg(candidates: Candidate[], org: OrgReader): Promi
     candidates.flatMap((candidate) => {
       if (!candidate.definition) return [];
       if (!('tool' in candidate.definition)) {
-        return [attempt(candidate, checkPicklists(candidate.definition.prompt ?? '', org), ['prompt'])];
+        return [attempt(candidate, checkPicklists(candidate.definition.prompt ?? '', org))];
       }
       const { prepare, scope } = toTool(candidate.definition, 0);
       return [

@@ -89,16 +89,17 @@ function sized(origin: string, relation: string, bound: number | bigint): string
 }
 
 function explain(issue: Issue, value: unknown): Remark {
-  const { path } = issue;
-  const key = path.join('.');
-  if (value === undefined && issue.code !== 'custom') {
+  const { path, message: words } = issue;
+  const key = `"${path.join('.')}"`;
+  const written = value instanceof Object ? undefined : JSON.stringify(value)?.slice(0, 80);
+  // A schema's own words are either a sentence of advice, or the rest of a sentence that starts with the key.
+  const advice = /^[A-Z]/.test(words) ? words.replace(/\.?$/, '.') : undefined;
+  if (value === undefined) {
     const choices = issue.code === 'invalid_value' ? `: one of ${issue.values.join(', ')}` : '';
-    return { path, message: `"${key}" is missing or blank.`, fix: `Give it a value${choices}.` };
+    return { path, message: `${key} is missing or blank.`, fix: advice ?? `Give it a value${choices}.` };
   }
-  const isSentence = /^[A-Z"`]/.test(issue.message);
-  const found = value instanceof Object ? '' : `; it is ${JSON.stringify(value)?.slice(0, 80)}`;
-  const message = isSentence ? `${key && `"${key}": `}${issue.message}` : `"${key}" ${issue.message}${found}.`;
-  return { path, message, fix: fixFor(issue, value) };
+  if (advice) return { path, message: `${key} cannot be ${written ?? 'used as it is written'}.`, fix: advice };
+  return { path, message: `${key} ${words}${written ? `; it is ${written}` : ''}.`, fix: fixFor(issue, value) };
 }
 
 function fixFor(issue: Issue, value: unknown): string {

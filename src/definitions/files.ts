@@ -1,8 +1,10 @@
-import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { detect } from 'chardet';
-import iconv from 'iconv-lite';
+import { Readable } from 'node:stream';
+import { buffer, text as collect } from 'node:stream/consumers';
 import { ReinsError } from '../core/errors.ts';
+import { openText } from '../files/text.ts';
 import type { Store } from '../store/store.ts';
 import { exportDefinitions, toSource } from './export.ts';
 import { DefinitionsError } from './findings.ts';
@@ -78,9 +80,11 @@ async function filesAt(path: string): Promise<string[]> {
 }
 
 async function readText(path: string): Promise<string> {
-  if ((await stat(path)).size > MAX_SOURCE_BYTES) throw new DefinitionsError([oversize(path)]);
-  const bytes = await readFile(path);
-  return iconv.decode(bytes, detect(bytes) ?? 'utf8');
+  // Read with an end, since a pipe such as /dev/stdin has no size to ask for.
+  const bytes = await buffer(createReadStream(path, { end: MAX_SOURCE_BYTES }));
+  if (bytes.length > MAX_SOURCE_BYTES) throw new DefinitionsError([oversize(path)]);
+  const pieces = await openText({ name: path, size: bytes.length, chunks: () => Readable.from([bytes]) });
+  return collect(pieces());
 }
 
 async function onDisk<T>(verb: string, path: string, work: () => Promise<T>): Promise<T> {

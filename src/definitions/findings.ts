@@ -11,6 +11,8 @@ export interface Place {
 /** Something wrong with a definition, and what to do about it. */
 export interface Remark {
   path: Path;
+  /** Picks the line within a value of several lines. */
+  word?: string | undefined;
   message: string;
   fix: string;
 }

@@ -26,7 +26,7 @@ export function checkPrompt(prompt: unknown): Remark[] {
     return [];
   } catch (error) {
     const { message, next = '' } = toProblem(error);
-    return [{ path: ['prompt'], message, fix: next }];
+    return [{ path: ['prompt'], word: /(\w+)\W*\}\}/.exec(message)?.[1], message, fix: next }];
   }
 }
 
