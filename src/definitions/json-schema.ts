@@ -46,12 +46,20 @@ function convert(schema: z.ZodType): Schema {
   return allowingBlanks(converted);
 }
 
-/** YAML reads `maxTools:` as null, which Reins takes for not written. */
+/** YAML reads `maxTools:` as null, which Reins takes for not written or, in place of a set of keys, for an empty one. */
 function allowingBlanks(schema: Schema): Schema {
-  const properties = Object.entries(schema.properties ?? {}).map(([key, property]) => {
-    if (schema.required?.includes(key) || typeof property === 'boolean') return [key, property];
-    const { description, ...rest } = property;
-    return [key, { description, anyOf: [rest, { type: 'null' }] }];
+  const { properties, required = [], additionalProperties: rest } = schema;
+  const orBlank = ({ description, ...inner }: Schema): Schema => ({
+    description,
+    anyOf: [allowingBlanks(inner), { type: 'null' }],
   });
-  return { ...schema, properties: Object.fromEntries(properties) };
+  const entries = Object.entries(properties ?? {}).map(([key, inner]) => [
+    key,
+    (required.includes(key) ? allowingBlanks : orBlank)(inner as Schema),
+  ]);
+  return {
+    ...schema,
+    ...(properties && { properties: Object.fromEntries(entries) }),
+    ...(typeof rest === 'object' && rest.type === 'object' && { additionalProperties: orBlank(rest) }),
+  };
 }
