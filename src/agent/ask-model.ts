@@ -7,7 +7,7 @@ import { explain, ModelError } from './model-errors.ts';
 import type { ModelRequest } from './model-request.ts';
 import type { ModelSettings } from './model-settings.ts';
 import type { Usage } from './prices.ts';
-import { openModel, post } from './providers.ts';
+import { openStream } from './providers.ts';
 
 const LONGEST_REPLY_MS = 10 * MINUTE;
 
@@ -25,11 +25,10 @@ export async function askModel(
   const reading = new Reading(onText);
   let digest = '';
   try {
-    const model = await openModel(settings, (url, sent) => {
-      digest = sha256(sent.body);
-      return post(url, sent);
+    const stream = await openStream(settings, request, deadline.signal, (body) => {
+      digest = sha256(body);
     });
-    const reader = (await model.doStream({ ...request, abortSignal: deadline.signal })).stream.getReader();
+    const reader = stream.getReader();
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
       deadline.heard();
       reading.take(next.value);

@@ -1,67 +1,37 @@
-import type { LanguageModelV3 } from '@ai-sdk/provider';
+import type { LanguageModelV3, LanguageModelV3StreamPart } from '@ai-sdk/provider';
+import { LRUCache } from 'lru-cache';
 import type { ModelRequest } from './model-request.ts';
 import type { ModelName, ModelSettings } from './model-settings.ts';
 
-export interface Post {
-  headers: Record<string, string>;
-  body: string;
-  signal?: AbortSignal | undefined;
-}
+type Endpoint = Pick<ModelSettings, 'provider' | 'name' | 'url' | 'key'>;
+type Send = (
+  url: string,
+  post: { headers: Record<string, string>; body: string; signal: AbortSignal },
+) => Promise<Response>;
 
-type Send = (url: string, post: Post) => Promise<Response>;
+/** A client builds its schemas when it is made, which costs more than a request does. */
+const clients = new LRUCache<string, Promise<LanguageModelV3>>({ max: 100 });
+/** Requests share a client, and its `fetch` can tell them apart only by their signals. */
+const bodyListeners = new WeakMap<AbortSignal, (body: string) => void>();
 
-function once<T>(load: () => Promise<T>): () => Promise<T> {
-  let loaded: Promise<T> | undefined;
-  return () => {
-    loaded ??= load();
-    return loaded;
-  };
-}
-
-const anthropic = once(() => import('@ai-sdk/anthropic'));
-const openai = once(() => import('@ai-sdk/openai'));
-const compatible = once(() => import('@ai-sdk/openai-compatible'));
-const undici = once(() => import('undici'));
-
-/** The address and key are always given, so that a provider's package never looks in the environment for its own. */
-export async function openModel(
-  { provider, name, url: baseURL, key: apiKey = '' }: Pick<ModelSettings, 'provider' | 'name' | 'url' | 'key'>,
-  send: Send,
-): Promise<LanguageModelV3> {
-  const options = { baseURL, apiKey, fetch: send as typeof fetch };
-  switch (provider) {
-    case 'anthropic':
-      return (await anthropic()).createAnthropic(options).messages(name);
-    case 'openai':
-      return (await openai()).createOpenAI(options).responses(name);
-    default:
-      return (await compatible())
-        .createOpenAICompatible({ ...options, name: 'compatible', includeUsage: true })
-        .chatModel(name);
-  }
-}
-
-/** As much of `fetch` as the providers use. It follows no redirect, so a key goes only where it was meant to. */
-export async function post(url: string, { headers, body, signal }: Post): Promise<Response> {
-  const { request } = await undici();
-  const reply = await request(url, { method: 'POST', headers, body, signal, headersTimeout: 0, bodyTimeout: 0 });
-  const init = { status: reply.statusCode, headers: reply.headers as Record<string, string> };
-  const chunks: AsyncIterator<Uint8Array> = reply.body[Symbol.asyncIterator]();
-  const stream = new ReadableStream<Uint8Array>({
-    async pull(controller) {
-      const { done, value } = await chunks.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-    cancel: () => void reply.body.destroy(),
-  });
-  return new Response(stream, init);
+/** Sends a request. `signal` must be this request's alone; `onBody` gets the bytes that leave. */
+export async function openStream(
+  endpoint: Endpoint,
+  request: ModelRequest,
+  signal: AbortSignal,
+  onBody: (body: string) => void,
+): Promise<ReadableStream<LanguageModelV3StreamPart>> {
+  const id = JSON.stringify([endpoint.provider, endpoint.name, endpoint.url, endpoint.key]);
+  const client = clients.get(id) ?? loadSend().then((send) => makeClient(endpoint, send));
+  clients.set(id, client);
+  bodyListeners.set(signal, onBody);
+  return (await (await client).doStream({ ...request, abortSignal: signal })).stream;
 }
 
 /** The body that `request` has on the wire. Nothing is sent. */
 export async function wireBody(model: ModelName, request: ModelRequest): Promise<string> {
   let captured: string | undefined;
-  const offline = await openModel({ ...model, url: 'http://unused.invalid' }, (_url, { body }) => {
+  const offline = await makeClient({ ...model, url: 'http://unused.invalid' }, (_url, { body }) => {
     captured = body;
     return Promise.reject(new Error('Not sent.'));
   });
@@ -71,4 +41,37 @@ export async function wireBody(model: ModelName, request: ModelRequest): Promise
     if (captured === undefined) throw error;
   }
   return captured ?? '';
+}
+
+/** The address and key are always given, so that a provider's package never looks in the environment for its own. */
+async function makeClient({ provider, name, url, key = '' }: Endpoint, send: Send): Promise<LanguageModelV3> {
+  const options = { baseURL: url, apiKey: key, fetch: send as typeof fetch };
+  switch (provider) {
+    case 'anthropic':
+      return (await import('@ai-sdk/anthropic')).createAnthropic(options).messages(name);
+    case 'openai':
+      return (await import('@ai-sdk/openai')).createOpenAI(options).responses(name);
+    default:
+      return (await import('@ai-sdk/openai-compatible'))
+        .createOpenAICompatible({ ...options, name: 'compatible', includeUsage: true })
+        .chatModel(name);
+  }
+}
+
+/** As much of `fetch` as the providers use. It follows no redirect, so a key goes only where it was meant to. */
+async function loadSend(): Promise<Send> {
+  const { request } = await import('undici');
+  return async (url, { headers, body, signal }) => {
+    bodyListeners.get(signal)?.(body);
+    const reply = await request(url, { method: 'POST', headers, body, signal, headersTimeout: 0, bodyTimeout: 0 });
+    const stream = new ReadableStream<Uint8Array>({
+      start(controller) {
+        reply.body.on('data', (chunk) => reply.body.destroyed || controller.enqueue(chunk));
+        reply.body.on('end', () => controller.close()).on('error', (error) => controller.error(error));
+      },
+      cancel: () => void reply.body.destroy(),
+    });
+    const retryAfter = String(reply.headers['retry-after'] ?? '');
+    return new Response(stream, { status: reply.statusCode, headers: { 'retry-after': retryAfter } });
+  };
 }
