@@ -3,6 +3,8 @@ import { isAggregate, type Query } from '../../salesforce/soql/syntax.ts';
 import { row } from './cells.ts';
 import { type Listing, listingOf, rowsOf } from './pages.ts';
 
+const KEEP_NAME = new Set(['TOLABEL', 'FORMAT', 'CONVERTCURRENCY']);
+
 /** What must be known of a query to present its reply. */
 export interface QueryOutline {
   noun: string;
@@ -18,8 +20,8 @@ export function outlineOf(source: string, query: Query): QueryOutline {
   const [first] = select;
   const fixedLimit = limit?.kind === 'number' ? Number(limit.text) : undefined;
   if (!isAggregate(query)) return { noun: `${from.text} record`, limit: fixedLimit };
-  // Salesforce numbers the functions that have no alias.
-  const unnamed = select.filter((item) => item.kind === 'function' && !item.alias);
+  // Salesforce numbers the functions that have no alias, but for those that keep their field's name.
+  const unnamed = select.filter((item) => item.kind === 'function' && !item.alias && !KEEP_NAME.has(item.name));
   const labels = Object.fromEntries(
     unnamed.map(({ start, end }, index) => [`expr${index}`, source.slice(start, end).replace(/\s+/g, ' ')]),
   );
