@@ -16,7 +16,9 @@ const server = createServer(async (request, response) => {
   const received = { method: request.method, url: request.url, headers: request.headers, body: await text(request) };
   seen.push(received);
   const reply = (status, body, headers) =>
-    response.writeHead(status, headers).end(typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body));
+    response
+      .writeHead(status, headers)
+      .end(typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body));
   answer(reply, received, response);
 });
 beforeAll(async () => {
@@ -31,9 +33,14 @@ afterAll(() => {
   server.closeAllConnections();
 });
 
-const open = (more = {}) => connect({ url, tokens: { current: async () => 'old' }, timing: { retryMs: [1, 1] }, ...more });
+const open = (more = {}) =>
+  connect({ url, tokens: { current: async () => 'old' }, timing: { retryMs: [1, 1] }, ...more });
 const create = { method: 'POST', path: '/sobjects/Account', body: { Name: 'A' } };
-const codeOf = (promise) => promise.then(() => 'no error', (error) => error.problem.code);
+const codeOf = (promise) =>
+  promise.then(
+    () => 'no error',
+    (error) => error.problem.code,
+  );
 
 test.each(['http://example.my.salesforce.com', 'http://127.0.0.1.example.com', 'example.com', 'ftp://localhost'])(
   'no connection is made for %s',
@@ -47,7 +54,10 @@ describe('a read', () => {
 
     seen = [];
     answer = (reply) => reply(503, '<html>Down</html>');
-    const error = await open().reader().query('q').catch((thrown) => thrown);
+    const error = await open()
+      .reader()
+      .query('q')
+      .catch((thrown) => thrown);
     expect(seen).toHaveLength(3);
     expect(error.problem).toMatchObject({ code: 'HTTP_503', message: expect.not.stringContaining('Down') });
   });
@@ -57,7 +67,13 @@ describe('a read', () => {
     ['in the body', (_, __, response) => response.writeHead(200).write('{')],
   ])('ends at its deadline when the org stalls %s', async (_, stall) => {
     answer = stall;
-    expect(await codeOf(open({ timing: { readMs: 60 } }).reader().query('q'))).toBe('org_timeout');
+    expect(
+      await codeOf(
+        open({ timing: { readMs: 60 } })
+          .reader()
+          .query('q'),
+      ),
+    ).toBe('org_timeout');
   });
 
   test('follows no redirect', async () => {
@@ -73,24 +89,28 @@ describe('a read', () => {
 
   test('unzips the reply, reports the request and keeps the usage', async () => {
     const usage = 'per-app-api-usage=1/5(appName=x), api-usage=18/5000';
-    answer = (reply) => reply(200, gzipSync(JSON.stringify(PAGE)), { 'content-encoding': 'gzip', 'sforce-limit-info': usage });
+    answer = (reply) =>
+      reply(200, gzipSync(JSON.stringify(PAGE)), { 'content-encoding': 'gzip', 'sforce-limit-info': usage });
     const [connection, observed] = [open(), []];
     expect(await connection.reader((request) => observed.push(request)).query('q')).toEqual(PAGE);
     expect(observed).toMatchObject([{ method: 'GET', path: expect.stringContaining('/query?q=q'), status: 200 }]);
     expect(connection.apiUsage()).toEqual({ used: 18, limit: 5000 });
   });
 
-  test.each(['/services/data/v66.0/sobjects/User', '/services/data/v66.0/query/../sobjects', `/services/data/v66.0/query/x?q=1`])(
-    'does not take %s for a next page',
-    async (path) => {
-      expect(await codeOf(open().reader().queryMore(path))).toBe('invalid_cursor');
-      expect(seen).toEqual([]);
-    },
-  );
+  test.each([
+    '/services/data/v66.0/sobjects/User',
+    '/services/data/v66.0/query/../sobjects',
+    `/services/data/v66.0/query/x?q=1`,
+  ])('does not take %s for a next page', async (path) => {
+    expect(await codeOf(open().reader().queryMore(path))).toBe('invalid_cursor');
+    expect(seen).toEqual([]);
+  });
 
   test('sends search text as text', async () => {
     answer = (reply) => reply(200, { searchRecords: [] });
-    await open().reader().search({ text: "O'Brien} or a*", objects: [{ name: 'Lead', fields: ['Id'] }], limit: 5 });
+    await open()
+      .reader()
+      .search({ text: "O'Brien} or a*", objects: [{ name: 'Lead', fields: ['Id'] }], limit: 5 });
     expect(JSON.parse(seen[0].body).q).toBe(`O\\'Brien\\} "or" a\\*`);
   });
 });
@@ -112,7 +132,10 @@ describe('a write', () => {
   ])('is unknown after %s, and is not sent again', async (_, fault) => {
     answer = fault;
     const reply = await open({ timing: { writeMs: 250 } }).send({ method: 'DELETE', path: '/sobjects/Account/1' });
-    expect(reply).toMatchObject({ outcome: 'unknown', problem: { next: expect.stringContaining('Do not send it again') } });
+    expect(reply).toMatchObject({
+      outcome: 'unknown',
+      problem: { next: expect.stringContaining('Do not send it again') },
+    });
     expect(seen).toHaveLength(1);
   });
 
@@ -130,7 +153,8 @@ describe('a rejected token', () => {
   const tokens = { current: async () => 'old', renew: async (rejected) => `after-${rejected}` };
 
   test('is renewed, and the request goes once more', async () => {
-    answer = (reply, { headers }) => (headers.authorization === 'Bearer after-old' ? reply(201, {}) : reply(401, DEAD_TOKEN));
+    answer = (reply, { headers }) =>
+      headers.authorization === 'Bearer after-old' ? reply(201, {}) : reply(401, DEAD_TOKEN);
     expect(await open({ tokens }).send(create)).toMatchObject({ outcome: 'answered' });
     expect(seen).toHaveLength(2);
   });
@@ -153,7 +177,8 @@ describe('the caches', () => {
   };
 
   test('merge loads, renew off the clock of the caller, and stop believing "not modified"', async () => {
-    answer = (reply, { headers }) => (headers['if-modified-since'] ? reply(304, '') : reply(200, { name: 'Case', n: seen.length }));
+    answer = (reply, { headers }) =>
+      headers['if-modified-since'] ? reply(304, '') : reply(200, { name: 'Case', n: seen.length });
     const observed = [];
     const org = clocked().reader((request) => observed.push(request));
     const [first] = await Promise.all([org.describe('case'), org.describe('CASE')]);

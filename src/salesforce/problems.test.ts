@@ -18,10 +18,13 @@ test('removes an Apex stack trace', () => {
 
 test('shows no web page, wherever it comes', () => {
   const page = '<!DOCTYPE html><html><body>secret</body></html>';
-  for (const body of [page, [{ errorCode: 'X', message: page }]]) expect(problemFromOrg(414, body).message).not.toContain('secret');
+  for (const body of [page, [{ errorCode: 'X', message: page }]])
+    expect(problemFromOrg(414, body).message).not.toContain('secret');
 });
 
 test('names the row that failed, not those rolled back with it', () => {
-  const rows = ['ALL_OR_NONE_OPERATION_ROLLED_BACK', 'STRING_TOO_LONG'].map((statusCode) => ({ errors: [{ statusCode, message: 'm' }] }));
+  const rows = ['ALL_OR_NONE_OPERATION_ROLLED_BACK', 'STRING_TOO_LONG'].map((statusCode) => ({
+    errors: [{ statusCode, message: 'm' }],
+  }));
   expect(problemFromOrg(400, rows).code).toBe('STRING_TOO_LONG');
 });

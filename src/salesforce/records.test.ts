@@ -24,7 +24,11 @@ describe('readRecords', () => {
     const ids = (await org.query('SELECT Id FROM Contact LIMIT 25')).records.map(({ Id }) => Id);
     const absent = Array.from({ length: count - 25 }, (_, n) => `003zz${String(n).padStart(10, '0')}`);
     requests = [];
-    const records = await readRecords(org, { object: 'Contact', fields: ['id', 'Name', 'name'], values: [...absent, ...ids, null] });
+    const records = await readRecords(org, {
+      object: 'Contact',
+      fields: ['id', 'Name', 'name'],
+      values: [...absent, ...ids, null],
+    });
     expect(records.map(({ Id }) => Id).sort()).toEqual(ids.sort());
     expect(requests).toHaveLength(1);
   });
@@ -47,25 +51,45 @@ test('names resolve in any letter case, and a misspelt one gets the nearest', as
   expect(await resolvePath(org, object, 'account.owner.email')).toMatchObject({ path: 'Account.Owner.Email' });
   expect(await resolvePath(org, object, 'owner.type')).toMatchObject({ path: 'Owner.Type' });
   expect(await objectOfId(org, practice.users.rep.id)).toMatchObject({ name: 'User' });
-  await expect(resolvePath(org, object, 'Acount.Name')).rejects.toMatchObject({ problem: { next: expect.stringContaining('Account') } });
-  await expect(org.describe('Oportunity')).rejects.toMatchObject({ problem: { next: expect.stringContaining('Opportunity') } });
+  await expect(resolvePath(org, object, 'Acount.Name')).rejects.toMatchObject({
+    problem: { next: expect.stringContaining('Account') },
+  });
+  await expect(org.describe('Oportunity')).rejects.toMatchObject({
+    problem: { next: expect.stringContaining('Opportunity') },
+  });
 });
 
 describe('a condition', () => {
   test('picks the same records in Reins as in the org', async () => {
-    const fields = ['LastName', 'Title', 'Birthdate', 'LastModifiedDate', 'OwnerId', 'Languages__c', 'IsDeleted', 'MailingLatitude'];
+    const fields = [
+      'LastName',
+      'Title',
+      'Birthdate',
+      'LastModifiedDate',
+      'OwnerId',
+      'Languages__c',
+      'IsDeleted',
+      'MailingLatitude',
+    ];
     const object = await org.describe('Contact');
     const { records } = await org.query(`SELECT Id, ${fields} FROM Contact`);
     const bindings = { userId: practice.users.rep.id.slice(0, 15) };
     const one = fc.constantFrom;
     const seen = (field) => one(...records.map((record) => record[field]).filter(Boolean));
-    const text = (field) => fc.oneof(seen(field).map((value) => quote(value.toUpperCase())), one('null', "''"));
+    const text = (field) =>
+      fc.oneof(
+        seen(field).map((value) => quote(value.toUpperCase())),
+        one('null', "''"),
+      );
     const join = (...parts) => fc.tuple(...parts).map((each) => each.join(' '));
     const [equal, order] = [one('=', '!='), one('<', '<=', '>', '>=', '=', '!=')];
     const comparison = fc.oneof(
       join(one('Title'), equal, text('Title')),
       join(one('title'), one('IN (', 'NOT IN ('), text('Title'), one(','), text('Title'), one(')')),
-      join(one('LastName LIKE', 'Title LIKE'), one("'%a%'", "'_a%s'", "'o\\'%'", "'%ÃO'", "'%e%e%'", "'%'", "'osei'", "'%\\%'")),
+      join(
+        one('LastName LIKE', 'Title LIKE'),
+        one("'%a%'", "'_a%s'", "'o\\'%'", "'%ÃO'", "'%e%e%'", "'%'", "'osei'", "'%\\%'"),
+      ),
       join(one('Birthdate'), order, seen('Birthdate')),
       join(one('LastModifiedDate'), order, one('2026-10-01T00:00:00-03:00', '2030-01-01T00:00:00Z')),
       join(one('MailingLatitude'), order, one('0', '-1.5')),
@@ -73,7 +97,10 @@ describe('a condition', () => {
       join(one('IsDeleted'), equal, one('true', 'false', 'null')),
       join(one('Languages__c'), one('INCLUDES (', 'EXCLUDES ('), seen('Languages__c').map(quote), one(')')),
     );
-    const where = fc.oneof(comparison, join(comparison, one('AND (', 'OR ('), comparison, one('AND', 'OR'), comparison, one(')')));
+    const where = fc.oneof(
+      comparison,
+      join(comparison, one('AND (', 'OR ('), comparison, one('AND', 'OR'), comparison, one(')')),
+    );
 
     await fc.assert(
       fc.asyncProperty(where, async (source) => {

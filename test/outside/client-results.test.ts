@@ -26,10 +26,13 @@ test('the widest recorded Account takes at most 960 tokens', async () => {
 test.each(pages)('the table of $file holds every value', ({ response: { body } }) => {
   const valuesIn = (node) => {
     if (typeof node !== 'object' || node === null) return node === null ? [] : [String(node)];
-    return Object.entries(node.records ?? node).flatMap(([key, value]) => (key === 'attributes' ? [] : valuesIn(value)));
+    return Object.entries(node.records ?? node).flatMap(([key, value]) =>
+      key === 'attributes' ? [] : valuesIn(value),
+    );
   };
   const { lines } = tabulate(body.records);
   for (const [index, record] of body.records.entries()) {
-    for (const value of valuesIn(record)) expect(lines[index][0]).toContain(value.replace(/^(\w{15})[A-Z0-5]{3}$/, '$1'));
+    for (const value of valuesIn(record))
+      expect(lines[index][0]).toContain(value.replace(/^(\w{15})[A-Z0-5]{3}$/, '$1'));
   }
 });

@@ -35,6 +35,11 @@ test('wildcards in LIKE text match only themselves', () => {
 });
 
 test('any text comes back from its literal unchanged', () => {
-  const text = fc.string({ unit: fc.oneof(fc.constantFrom(..."'\\\"\n\u0000%_u"), fc.string({ unit: 'binary', maxLength: 1 })) });
-  fc.assert(fc.property(text, (value) => literalValue(parseFilter(`F = ${quote(value)}`).right) === value), { numRuns: 500 });
+  const text = fc.string({
+    unit: fc.oneof(fc.constantFrom(...'\'\\"\n\u0000%_u'), fc.string({ unit: 'binary', maxLength: 1 })),
+  });
+  fc.assert(
+    fc.property(text, (value) => literalValue(parseFilter(`F = ${quote(value)}`).right) === value),
+    { numRuns: 500 },
+  );
 });

@@ -10,11 +10,14 @@ function refusalOf(source) {
   }
 }
 
-test.each(['FOR UPDATE', 'for view', 'FOR\nREFERENCE', 'UPDATE TRACKING', 'UPDATE VIEWSTAT'])('%j is no read', (clause) => {
-  expect(refusalOf(`SELECT Id FROM Case LIMIT 1 ${clause}`)).toMatchObject({ code: 'not_a_read', at: clause });
-  expect(refusalOf(`SELECT (SELECT Id FROM Cases ${clause}) FROM Account`)).toMatchObject({ code: 'not_a_read' });
-  expect(refusalOf(`SELECT Id FROM Case WHERE Subject = '${clause.replace('\n', ' ')}'`)).toBeUndefined();
-});
+test.each(['FOR UPDATE', 'for view', 'FOR\nREFERENCE', 'UPDATE TRACKING', 'UPDATE VIEWSTAT'])(
+  '%j is no read',
+  (clause) => {
+    expect(refusalOf(`SELECT Id FROM Case LIMIT 1 ${clause}`)).toMatchObject({ code: 'not_a_read', at: clause });
+    expect(refusalOf(`SELECT (SELECT Id FROM Cases ${clause}) FROM Account`)).toMatchObject({ code: 'not_a_read' });
+    expect(refusalOf(`SELECT Id FROM Case WHERE Subject = '${clause.replace('\n', ' ')}'`)).toBeUndefined();
+  },
+);
 
 test.each([
   ['SELECT * FROM Case', '*', 'Name the fields'],
@@ -40,7 +43,9 @@ test('refuses what is too deep or too long', () => {
 });
 
 test('any run of tokens is parsed or refused, and never crashes', () => {
-  const token = fc.constantFrom(..."SELECT FROM WHERE AND OR NOT IN ( ) , = Id 'a' ' :x 1 TYPEOF WHEN WITH LIMIT ORDER BY FOR".split(' '));
+  const token = fc.constantFrom(
+    ..."SELECT FROM WHERE AND OR NOT IN ( ) , = Id 'a' ' :x 1 TYPEOF WHEN WITH LIMIT ORDER BY FOR".split(' '),
+  );
   const start = fc.constantFrom('SELECT', 'SELECT Id FROM Case', 'SELECT Id FROM Case WHERE');
   fc.assert(
     fc.property(start, fc.array(token), (head, tokens) => {

@@ -13,10 +13,17 @@ const TEMPLATES = {
   by_name: { query: 'SELECT LastName FROM Contact WHERE LastName = :name WITH USER_MODE' },
   by_ids: { query: 'SELECT Id FROM Contact WHERE Id IN :ids' },
   closing: { query: 'SELECT COUNT() FROM Opportunity WHERE CloseDate <= :day AND OwnerId = :user.id' },
-  here: { query: 'SELECT Name FROM Contact WHERE AccountId = :record.id AND CreatedDate = LAST_N_DAYS:days LIMIT :most' },
+  here: {
+    query: 'SELECT Name FROM Contact WHERE AccountId = :record.id AND CreatedDate = LAST_N_DAYS:days LIMIT :most',
+  },
   revenue: { query: 'SELECT AnnualRevenue FROM Account' },
 };
-const documents = Object.entries(TEMPLATES).map(([tool, config]) => ({ tool, kind: 'soql-template', description: 'Lists.', ...config }));
+const documents = Object.entries(TEMPLATES).map(([tool, config]) => ({
+  tool,
+  kind: 'soql-template',
+  description: 'Lists.',
+  ...config,
+}));
 const agent = { agent: 'test', prompt: 'Test.', audience: 'everyone', tools: Object.keys(TEMPLATES) };
 const h = useHarness({ definitions: [...documents, agent].map((each) => JSON.stringify(each)).join('\n---\n') });
 
@@ -36,7 +43,11 @@ describe('the input schema', () => {
       type: 'object',
       properties: {
         topic: { type: 'string', maxLength: 255, description: 'A word' },
-        statuses: { type: 'array', minItems: 1, items: { type: 'string', enum: ['New', 'Working', 'Escalated', 'Closed'] } },
+        statuses: {
+          type: 'array',
+          minItems: 1,
+          items: { type: 'string', enum: ['New', 'Working', 'Escalated', 'Closed'] },
+        },
         cursor: { type: 'string' },
       },
       additionalProperties: false,
@@ -51,7 +62,8 @@ describe('the input schema', () => {
       since: { type: 'string', format: 'date-time' },
       amount: { type: 'number' },
     });
-    const grouped = 'SELECT Type FROM Case WHERE CALENDAR_YEAR(CreatedDate) = :year GROUP BY Type HAVING COUNT(Id) > :least';
+    const grouped =
+      'SELECT Type FROM Case WHERE CALENDAR_YEAR(CreatedDate) = :year GROUP BY Type HAVING COUNT(Id) > :least';
     expect(await propertiesOf(grouped)).toEqual({ year: { type: 'integer' }, least: { type: 'integer' } });
   });
 });
@@ -71,7 +83,11 @@ describe('a mistake is found at its place', () => {
     ['SELECT Id FROM Case WHERE Subject = :y', optional, ['']],
     ['SELECT Id FROM Case WHERE OwnerId = :user.id OR Subject = :x', optional, [':x']],
     ['SELECT Id FROM Case WHERE IsClosed = false AND (Origin = null OR Subject = :x)', optional, [':x']],
-    ['SELECT Id FROM Account WHERE Id IN (SELECT AccountId FROM Case WHERE IsClosed = false AND Subject = :x)', optional, [':x']],
+    [
+      'SELECT Id FROM Account WHERE Id IN (SELECT AccountId FROM Case WHERE IsClosed = false AND Subject = :x)',
+      optional,
+      [':x'],
+    ],
     ['SELECT Id FROM Case LIMIT :x', optional, [':x']],
   ])('%s', async (query, inputs, places) => {
     const { errors } = await checkTemplate({ query, inputs }, h.reader());
@@ -93,7 +109,8 @@ test('its reach lists every field that it reads, filters included', async () => 
 });
 
 test("no value changes the query's shape", async () => {
-  const query = 'SELECT Id FROM Case WHERE Subject = :a AND SuppliedName LIKE:b AND SuppliedCompany IN :c AND IsClosed = false LIMIT 5';
+  const query =
+    'SELECT Id FROM Case WHERE Subject = :a AND SuppliedName LIKE:b AND SuppliedCompany IN :c AND IsClosed = false LIMIT 5';
   const tool = await prepareTemplate({ query }, h.reader());
   const shapeOf = async (args) => {
     let sent;
@@ -103,12 +120,19 @@ test("no value changes the query's shape", async () => {
     };
     await tool.run(args, { org: { query } });
     const tree = parseQuery(sent);
-    return JSON.stringify(tree, (key, node) => (key === 'start' || key === 'end' ? undefined : node?.kind === 'string' ? 'text' : node));
+    return JSON.stringify(tree, (key, node) =>
+      key === 'start' || key === 'end' ? undefined : node?.kind === 'string' ? 'text' : node,
+    );
   };
   const expected = await shapeOf({ a: 'a', b: 'b', c: ['c'] });
   const piece = fc.constantFrom("'", '\\', '"', ')', ' OR Id != null', '%', '\n', ':a', '$&', '\\u0027', 'é');
   const text = fc.string({ unit: piece, minLength: 1 });
-  const property = fc.asyncProperty(text, text, text, async (a, b, c) => (await shapeOf({ a, b, c: [c] })) === expected);
+  const property = fc.asyncProperty(
+    text,
+    text,
+    text,
+    async (a, b, c) => (await shapeOf({ a, b, c: [c] })) === expected,
+  );
   await fc.assert(property, { numRuns: 300 });
 });
 
@@ -125,8 +149,12 @@ describe('a call', () => {
     const rep = h.as('rep');
     const call = await rep.call('closing', { day: '2099-02-01' });
     expect(soqlOf(call)).toContain(`CloseDate <= 2099-02-01 AND OwnerId = '${rep.id}'`);
-    expect(rowsOf(call)).toEqual([String((await h.query(`SELECT Id FROM Opportunity WHERE OwnerId = '${rep.id}'`)).length)]);
-    expect(await rep.call('closing', { day: '2099-02-01', 'user.id': h.org.users.admin.id })).toMatchObject({ status: 'refused' });
+    expect(rowsOf(call)).toEqual([
+      String((await h.query(`SELECT Id FROM Opportunity WHERE OwnerId = '${rep.id}'`)).length),
+    ]);
+    expect(await rep.call('closing', { day: '2099-02-01', 'user.id': h.org.users.admin.id })).toMatchObject({
+      status: 'refused',
+    });
   });
 
   test('binds the context record, a count of days and a limit', async () => {
@@ -145,7 +173,10 @@ describe('a call', () => {
   });
 
   test('drops only the conditions whose optional inputs are absent', async () => {
-    const sent = async (args) => soqlOf(await h.as('admin').call('cases', args)).replace(/.*Case (.*)ORDER.*/, '$1').trim();
+    const sent = async (args) =>
+      soqlOf(await h.as('admin').call('cases', args))
+        .replace(/.*Case (.*)ORDER.*/, '$1')
+        .trim();
     expect(await sent({})).toBe('');
     expect(await sent({ statuses: ['New'] })).toBe("WHERE (Status IN ('New'))");
     expect(await sent({ topic: '5%', statuses: ['New'] })).toBe("WHERE Subject LIKE '%5\\%%' AND (Status IN ('New'))");

@@ -23,7 +23,8 @@ async function create(type, rows) {
 
 async function allPages(tool, args, first) {
   const pages = [first ?? (await call(tool, args))];
-  while (pages.at(-1).text.split('\n')[0].includes('cursor')) pages.push(await call(tool, { ...args, cursor: pages.at(-1).id }));
+  while (pages.at(-1).text.split('\n')[0].includes('cursor'))
+    pages.push(await call(tool, { ...args, cursor: pages.at(-1).id }));
   return pages;
 }
 
@@ -46,7 +47,10 @@ describe('query_records', () => {
 
   test('states the total of 2,001 matches, and its cursor skips and repeats none while they change', async () => {
     const names = Array.from({ length: 2001 }, (_, n) => `Page ${String(n).padStart(4, '0')}`);
-    const ids = await create('Product2', names.map((Name) => ({ Name })));
+    const ids = await create(
+      'Product2',
+      names.map((Name) => ({ Name })),
+    );
     const soql = "SELECT Name FROM Product2 WHERE Name LIKE 'Page %' ORDER BY Name";
     const first = await query(soql);
     expect(first.text).toMatch(/^Product2 records 1-50 of 2001\./);
@@ -54,7 +58,9 @@ describe('query_records', () => {
     await h.write('DELETE', `/sobjects/Product2/${ids[0]}`);
     expect((await allPages('query_records', { soql }, first)).flatMap(rowsOf)).toEqual(names);
     expect((await query('SELECT Id FROM Case', { cursor: first.id })).error).toMatchObject({ code: 'invalid_cursor' });
-    expect((await call('query_records', { soql, cursor: first.id }, 'rep')).error).toMatchObject({ code: 'invalid_cursor' });
+    expect((await call('query_records', { soql, cursor: first.id }, 'rep')).error).toMatchObject({
+      code: 'invalid_cursor',
+    });
   });
 
   test('reports COUNT() from the total', async () => {
@@ -64,8 +70,13 @@ describe('query_records', () => {
 
   test('shows the three rows of a child subquery', async () => {
     const [AccountId] = await create('Account', [{ Name: 'Parent' }]);
-    await create('Contact', [...'ABC'].map((LastName) => ({ LastName, AccountId })));
-    const { text } = await query(`SELECT Name, (SELECT LastName FROM Contacts ORDER BY LastName) FROM Account WHERE Id = '${AccountId}'`);
+    await create(
+      'Contact',
+      [...'ABC'].map((LastName) => ({ LastName, AccountId })),
+    );
+    const { text } = await query(
+      `SELECT Name, (SELECT LastName FROM Contacts ORDER BY LastName) FROM Account WHERE Id = '${AccountId}'`,
+    );
     expect(text).toBe('1 Account record.\nName\tContacts[LastName]\nParent\t[["A"],["B"],["C"]]');
   });
 
@@ -82,7 +93,11 @@ describe('query_records', () => {
   });
 
   test('sends nothing that locks', async () => {
-    expect(await query('SELECT Id FROM Case FOR UPDATE')).toMatchObject({ status: 'refused', error: { code: 'not_a_read' }, orgRequests: [] });
+    expect(await query('SELECT Id FROM Case FOR UPDATE')).toMatchObject({
+      status: 'refused',
+      error: { code: 'not_a_read' },
+      orgRequests: [],
+    });
   });
 
   test.each([
@@ -123,18 +138,30 @@ test('get_current_user and list_objects answer for the caller', async () => {
 describe('aggregate_records', () => {
   test('totals by group, largest first', async () => {
     const deal = { Name: 'Summed', StageName: 'Prospecting', CloseDate: '2030-01-01' };
-    await create('Opportunity', [1, 2, 40].map((Amount) => ({ ...deal, Amount, NextStep: Amount > 2 ? 'Call' : null })));
-    const args = { object: 'Opportunity', metrics: ['SUM(Amount)', 'COUNT()'], group_by: ['NextStep'], where: "Name = 'Summed'" };
-    expect((await call('aggregate_records', args)).text).toBe('2 rows.\nNextStep\tSUM(Amount)\tCOUNT(Id)\nCall\t40\t1\n\t3\t2');
+    await create(
+      'Opportunity',
+      [1, 2, 40].map((Amount) => ({ ...deal, Amount, NextStep: Amount > 2 ? 'Call' : null })),
+    );
+    const args = {
+      object: 'Opportunity',
+      metrics: ['SUM(Amount)', 'COUNT()'],
+      group_by: ['NextStep'],
+      where: "Name = 'Summed'",
+    };
+    expect((await call('aggregate_records', args)).text).toBe(
+      '2 rows.\nNextStep\tSUM(Amount)\tCOUNT(Id)\nCall\t40\t1\n\t3\t2',
+    );
   });
 
-  test.each([[{ metrics: ['Amount'] }], [{ metrics: ['COUNT(Id) FROM User'] }], [{ where: 'Id != null LIMIT 1' }], [{ group_by: ['Type, Name'] }]])(
-    'refuses %j',
-    async (args) => {
-      const result = await call('aggregate_records', { object: 'Opportunity', metrics: ['COUNT(Id)'], ...args });
-      expect(result).toMatchObject({ status: 'refused', error: { layer: 'input' } });
-    },
-  );
+  test.each([
+    [{ metrics: ['Amount'] }],
+    [{ metrics: ['COUNT(Id) FROM User'] }],
+    [{ where: 'Id != null LIMIT 1' }],
+    [{ group_by: ['Type, Name'] }],
+  ])('refuses %j', async (args) => {
+    const result = await call('aggregate_records', { object: 'Opportunity', metrics: ['COUNT(Id)'], ...args });
+    expect(result).toMatchObject({ status: 'refused', error: { layer: 'input' } });
+  });
 });
 
 describe('get_record and get_related_records', () => {
@@ -154,6 +181,9 @@ describe('get_record and get_related_records', () => {
 
   test('do not show a record that is not shared', async () => {
     const [{ Id }] = await h.query(`SELECT Id FROM Opportunity WHERE OwnerId = '${h.org.users.admin.id}' LIMIT 1`);
-    expect((await call('get_record', { id: Id }, 'rep')).error).toMatchObject({ code: 'record_not_found', layer: 'salesforce' });
+    expect((await call('get_record', { id: Id }, 'rep')).error).toMatchObject({
+      code: 'record_not_found',
+      layer: 'salesforce',
+    });
   });
 });
