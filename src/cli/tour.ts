@@ -89,13 +89,13 @@ class Tour {
     if (!this.#attended)
       out.print(`No terminal is attached, so the tour approves this as the demo's user, ${user.name}.`);
     const approved = !this.#attended || (await confirm(this.#invocation, 'Approve this change?'));
+    out.print();
     return this.#show(await (approved ? approveAndWait(gate, user.id, held, out) : gate.deny(user.id, held.id)));
   }
 
   #show(call: Call): Call {
-    const { status, category, card, text } = call;
-    const plainRead = status === 'succeeded' && category === 'read';
-    const outcome = plainRead ? aligned(text) : [statusText(status), ' ', aligned(text)];
+    const { status, card, text } = call;
+    const outcome = status === 'succeeded' ? aligned(text) : [statusText(status), ' ', aligned(text)];
     this.#invocation.out.print(status === 'pending' && card ? cardText(card) : outcome);
     this.calls.push(call);
     return call;
