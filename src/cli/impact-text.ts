@@ -3,6 +3,8 @@ import type { ToolImpact } from '../app/impact/tool-impact.ts';
 import { cardText } from './card.ts';
 import { lines, styled, type Text, table } from './text.ts';
 
+const FILE_CHARACTERS_SHOWN = 2000;
+
 export function impactText(impact: AgentImpact): Text {
   const { tools, findable, withheld, lints, provider, requestTools } = impact;
   const sections = [
@@ -18,6 +20,7 @@ export function impactText(impact: AgentImpact): Text {
       withheld.map(({ tool, reason }) => `${tool}: ${reason.message}`),
     ),
     section('Sample cards', [...tools, ...findable].flatMap(sample)),
+    section('What a class with processesFile receives in fileData', filePreview(impact)),
     section(`The tools in each request (${provider})`, [JSON.stringify(requestTools)]),
     section(
       'Lints',
@@ -27,6 +30,14 @@ export function impactText(impact: AgentImpact): Text {
     ),
   ];
   return lines(sections.flat().slice(0, -1));
+}
+
+function filePreview({ file }: AgentImpact): Text[] {
+  if (!file) return [];
+  if ('refusal' in file) return [`Nothing: ${file.refusal.message} ${file.refusal.next ?? ''}`];
+  const json = JSON.stringify(file.extract);
+  if (json.length <= FILE_CHARACTERS_SHOWN) return [json];
+  return [`${json.slice(0, FILE_CHARACTERS_SHOWN)}…`, `It has ${json.length} characters in all, which --json prints.`];
 }
 
 function section(title: string, rows: Text[]): Text[] {

@@ -1,10 +1,12 @@
 import type { Provider } from '../../agent/model-settings.ts';
 import { wireTools } from '../../agent/wire-tools.ts';
 import type { Channel } from '../../core/call.ts';
-import type { Problem } from '../../core/errors.ts';
+import { type Problem, toProblem } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { loadCatalog } from '../../definitions/load-catalog.ts';
+import type { Extract } from '../../files/extract.ts';
 import type { Offer, OfferedTool, Session } from '../../gate/requests.ts';
+import type { Attachment } from '../../store/attachments.ts';
 import type { Reins } from '../reins.ts';
 import { type Lint, lint } from './lints.ts';
 import { meterFor, type ToolImpact, toolImpact } from './tool-impact.ts';
@@ -29,6 +31,8 @@ export interface AgentImpact {
   /** Assigned, but refused here. */
   withheld: Offer['withheld'];
   lints: Lint[];
+  /** What a class with `processesFile` would receive of the given file, or why it would be refused. */
+  file?: { extract: Extract } | { refusal: Problem };
 }
 
 /** `defaultModel` is the one that serves an agent which names none. */
@@ -36,11 +40,16 @@ export async function agentImpact(
   { store, gate }: Pick<Reins, 'store' | 'gate'>,
   session: Session,
   defaultModel?: string,
+  file?: Attachment,
 ): Promise<AgentImpact> {
   const { agent, user, record, ...offer } = await gate.offer(session);
   const [catalog, meter] = await Promise.all([loadCatalog(store), meterFor(agent.model ?? defaultModel)]);
+  const argsFor = ({ kind }: OfferedTool): object | undefined =>
+    file && kind === 'file-mapping' ? { file: file.handle } : undefined;
   const measure = (tool: OfferedTool): Promise<ToolImpact> =>
-    toolImpact(tool, catalog.tools.get(tool.name)?.scope, meter, () => gate.preview({ ...session, tool: tool.name }));
+    toolImpact(tool, catalog.tools.get(tool.name)?.scope, meter, () =>
+      gate.preview({ ...session, tool: tool.name, args: argsFor(tool) }),
+    );
   const [tools, findable] = await Promise.all([
     Promise.all(offer.tools.map(measure)),
     Promise.all(offer.findable.map(measure)),
@@ -61,7 +70,16 @@ export async function agentImpact(
     findable: findable.map((tool) => ({ ...tool, reason: whyNotOffered(tool, agent.maxTools) })),
     withheld: offer.withheld,
     lints: lint([...offer.tools, ...offer.findable], meter.count, agent.name),
+    ...(file && { file: await previewFile(file) }),
   };
+}
+
+async function previewFile(file: Attachment): Promise<AgentImpact['file']> {
+  const { extractFile } = await import('../../files/extract.ts');
+  return extractFile(file).then(
+    (extract) => ({ extract }),
+    (error) => ({ refusal: toProblem(error) }),
+  );
 }
 
 function whyNotOffered({ tier }: OfferedTool, maxTools: number): Problem {

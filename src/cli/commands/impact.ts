@@ -1,3 +1,4 @@
+import { attachFile } from '../../app/attach.ts';
 import { agentImpact } from '../../app/impact/agent-impact.ts';
 import { asUser } from '../../app/reins.ts';
 import { CHANNELS } from '../../core/call.ts';
@@ -11,11 +12,13 @@ export async function run({
   settings,
   env,
   out,
-}: Invocation<[string], { channel?: string; record?: string }>): Promise<number> {
+}: Invocation<[string], { channel?: string; record?: string; file?: string }>): Promise<number> {
   const channel = oneOf('--channel', options.channel ?? 'chat', CHANNELS);
-  const impact = await asUser(settings, (reins) =>
-    agentImpact(reins, { userId: reins.user.id, agent, channel, recordId: options.record }, env.REINS_MODEL),
-  );
+  const impact = await asUser(settings, async (reins) => {
+    const userId = reins.user.id;
+    const file = options.file === undefined ? undefined : await attachFile(reins.store, userId, options.file);
+    return agentImpact(reins, { userId, agent, channel, recordId: options.record }, env.REINS_MODEL, file);
+  });
   out.result(impact, impactText(impact));
   return 0;
 }

@@ -64,6 +64,7 @@ export const COMMANDS: Command[] = [
     arguments: { '<agent>': 'The agent to look at' },
     options: {
       '--channel <name>': 'chat, mcp, api or cli. The default is chat',
+      '--file <path>': 'Show what an Apex class would receive of this file, and draw the cards of imports from it',
       '--record <id>': 'The context record',
     },
     load: () => import('./impact.ts'),

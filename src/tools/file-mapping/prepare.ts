@@ -2,7 +2,9 @@ import type { JsonObject } from '../../core/json.ts';
 import type { Plan } from '../../core/plan.ts';
 import type { OrgReader, OrgRecord } from '../../salesforce/org.ts';
 import { quote } from '../../salesforce/soql/literals.ts';
-import type { InputSchema, PrepareContext, PreparedTool, Reach, RunContext } from '../kind.ts';
+import { FILE_PROPERTIES, fileIn, needsFile } from '../file-input.ts';
+import { objectSchema } from '../input-rules.ts';
+import type { PrepareContext, PreparedTool, Reach, RunContext } from '../kind.ts';
 import { campaignReach, findCampaign } from './campaign.ts';
 import type { FileMappingConfig } from './config.ts';
 import { converterFor } from './convert.ts';
@@ -13,24 +15,15 @@ import { planSteps } from './steps.ts';
 import { surveyFile } from './survey.ts';
 import { readBesides } from './verdicts.ts';
 
-const INPUT_SCHEMA: InputSchema = {
-  type: 'object',
-  properties: {
-    file: { type: 'string', description: 'Handle of the attached CSV or XLSX file' },
-    sheet: { type: 'string', description: 'Only when several sheets fit' },
-  },
-  required: ['file'],
-  additionalProperties: false,
-};
-
 export async function prepareImport(config: FileMappingConfig, { org }: PrepareContext): Promise<PreparedTool> {
   const mapping = await resolveMapping(config, org);
   assertConstantsFit(mapping);
   const objects = [...reachOf(mapping), ...(await campaignReach(org, mapping))];
   return {
-    inputSchema: INPUT_SCHEMA,
+    inputSchema: objectSchema(FILE_PROPERTIES, ['file']),
     reach: { objects, effects: ['write'] },
     run: (args, context) => dryRun(mapping, args, context),
+    sampleArgs: needsFile,
   };
 }
 
@@ -62,8 +55,8 @@ function reachOf(mapping: Mapping): Reach['objects'] {
 async function dryRun(mapping: Mapping, args: JsonObject, context: RunContext): Promise<Plan> {
   const { org, user, now } = context;
   const timeZone = mapping.config.timeZone ?? user.timeZone;
-  const file = await context.attachment(String(args.file));
-  const survey = await surveyFile(mapping, file, { sheet: (args.sheet as string) || undefined, now, timeZone });
+  const { file, sheet } = await fileIn(args, context);
+  const survey = await surveyFile(mapping, file, { sheet, now, timeZone });
   const [campaign, rule] = await Promise.all([findCampaign(org, mapping), activeRule(org, mapping)]);
   const job = { org, mapping, survey, campaign, assignmentRuleId: rule && String(rule.Id) };
   return {

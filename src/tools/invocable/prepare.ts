@@ -1,13 +1,14 @@
-import { ReinsError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/json.ts';
 import { phrase } from '../../core/phrase.ts';
 import { EFFECTS } from '../../core/plan.ts';
 import { sampleId, sampleSubject } from '../changes/sample.ts';
+import { FILE_PROPERTIES, needsFile } from '../file-input.ts';
 import { badDefinition, boundToCall, objectSchema, valueWithin } from '../input-rules.ts';
 import type { PrepareContext, PreparedTool, RunContext } from '../kind.ts';
 import { compileCardText } from './card-text.ts';
 import type { InvocableConfig } from './config.ts';
 import { describeAction, type Executor, pathOf } from './executor.ts';
+import { fileDataInput, planWithFile } from './file-processing.ts';
 import { type Input, inputNamed, resolveInputs } from './inputs.ts';
 import { type Invocable, planInvocation } from './plan.ts';
 
@@ -19,10 +20,12 @@ export async function prepareInvocable(
 ): Promise<PreparedTool> {
   const described = await describeAction(org, executor);
   const name = described.name ?? executor.name;
-  const [inputs, mode] = await Promise.all([
+  const [declared, mode] = await Promise.all([
     resolveInputs(org, executor, described.inputs, config.inputs ?? {}),
     executor.mode(org, name),
   ]);
+  const fileData = config.processesFile ? fileDataInput(declared) : undefined;
+  const inputs = declared.filter((input) => input !== fileData);
   const fixed = Object.fromEntries(
     inputs.flatMap((each) => (each.fixed === undefined ? [] : [[each.name, each.fixed]])),
   );
@@ -50,10 +53,14 @@ export async function prepareInvocable(
     run: (args, context) => planInvocation(action, args, context),
     sampleArgs: (context) => sampleArgs(offered, context),
   };
-  if (config.processesFile) {
-    throw new ReinsError('tool', 'invalid_definition', 'Files cannot be passed to Apex.', 'Remove "processesFile".');
-  }
-  return tool;
+  if (!fileData) return tool;
+  const { properties, required = [] } = tool.inputSchema;
+  return {
+    ...tool,
+    inputSchema: objectSchema({ ...FILE_PROPERTIES, ...properties }, ['file', ...(required as string[])]),
+    run: (args, context) => planWithFile(action, fileData, args, context),
+    sampleArgs: needsFile,
+  };
 }
 
 function repeatInput(inputs: Input[], fixed: JsonObject, key: string): string {
