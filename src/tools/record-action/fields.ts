@@ -1,4 +1,5 @@
-import type { JsonObject } from '../../core/json.ts';
+import { ReinsError } from '../../core/errors.ts';
+import type { Json, JsonObject } from '../../core/json.ts';
 import { isIdField, isRequiredOnCreate } from '../../salesforce/fields.ts';
 import type { FieldDescribe, ObjectDescribe } from '../../salesforce/org.ts';
 import { checkValue, type Writing, writableField } from '../changes/values.ts';
@@ -13,6 +14,8 @@ export interface Input {
   required: boolean;
   /** Whether the model may empty the field. */
   clearable: boolean;
+  /** Whether the admin limited its values. */
+  restricted: boolean;
 }
 
 /** A tool's `fields`: those that the model gives, and those that the admin fixed or bound. */
@@ -51,13 +54,25 @@ function assertComplete(object: ObjectDescribe, operation: Writing, listed: Fiel
 
 async function inputOf(field: FieldDescribe, rule: InputRule, operation: Writing, alone: boolean): Promise<Input> {
   const required = (operation === 'create' && isRequiredOnCreate(field)) || (rule.required ?? alone);
-  const clearable = field.nillable && !rule.required && !restricts(rule);
+  const restricted = restricts(rule);
+  const clearable = field.nillable && !rule.required && !restricted;
   const base = fieldSchema(field, { nullable: clearable && operation === 'update' });
   const choices = rule.enum?.flatMap((choice) => checkValue(field, choice) ?? []);
-  return { field, required, clearable, schema: await narrow(field.name, base, { ...rule, enum: choices }) };
+  return { field, required, clearable, restricted, schema: await narrow(field.name, base, { ...rule, enum: choices }) };
 }
 
-function fixedValue(field: FieldDescribe, rule: InputRule): JsonObject[string] {
+/** The schema saw text before it was trimmed, so spaces could otherwise carry a value past the admin's limits. */
+export function checkGiven({ field, clearable, restricted }: Input, given: Json | undefined): void {
+  if (given === undefined) return;
+  if (!clearable && checkValue(field, given) === null) {
+    throw new ReinsError('input', 'required_field', `${field.name} cannot be empty.`, 'Give it a value.');
+  }
+  if (restricted && typeof given === 'string' && given !== given.trim()) {
+    throw new ReinsError('input', 'invalid_value', `${field.name} starts or ends with a space.`, 'Remove it.');
+  }
+}
+
+function fixedValue(field: FieldDescribe, rule: InputRule): Json {
   checkFixed(field.name, rule);
   const { value = null } = rule;
   if (!isBinding(value)) {

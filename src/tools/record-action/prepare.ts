@@ -11,7 +11,7 @@ import { assertMayChange, checkValues } from '../changes/values.ts';
 import { badDefinition, bind, boundToCall, objectSchema, without } from '../input-rules.ts';
 import type { InputSchema, PrepareContext, PreparedTool, RunContext } from '../kind.ts';
 import type { RecordActionConfig } from './config.ts';
-import { type Fields, resolveFields } from './fields.ts';
+import { checkGiven, type Fields, resolveFields } from './fields.ts';
 
 interface Action extends Fields {
   object: ObjectDescribe;
@@ -95,12 +95,8 @@ function rowOf(action: Action, { id: givenId, ...given }: JsonObject, context: R
   const id = target === 'none' ? undefined : checkId(object, target === 'context' ? context.record?.id : givenId);
   if (operation === 'delete') return { id, after: {} };
 
+  for (const input of action.inputs) checkGiven(input, given[input.field.name]);
   const after = checkValues(object, operation, { ...given, ...bind(action.fixed, context) });
-  const emptied = action.inputs.find(
-    ({ field, clearable }) => !clearable && field.name in given && (after[field.name] ?? null) === null,
-  );
-  if (emptied)
-    throw new ReinsError('input', 'required_field', `${emptied.field.name} cannot be empty.`, 'Give it a value.');
   if (operation === 'create' && where && !where.matches(after, bindingsOf(context))) {
     const message = `This tool may not create a ${object.name} with that ${where.fields.join(' and ')}.`;
     throw new ReinsError('policy', 'record_not_allowed', message, 'Tell the user.');
