@@ -16,7 +16,7 @@ export async function fileIn(
   return { file: await context.attachment(String(args.file)), sheet: args.sheet ? String(args.sheet) : undefined };
 }
 
-/** Stands in for `sampleArgs`, since no file can be made up. */
+/** Stands in for `sampleArgs`, for a tool that cannot tell what its file should hold. */
 export async function needsFile(): Promise<never> {
   throw new ReinsError('input', 'needs_file', 'Its card is drawn from a file.', 'Give one, as with `impact --file`.');
 }

@@ -56,6 +56,13 @@ export interface PreparedTool {
   run(args: JsonObject, context: RunContext): Promise<ReadResult | Plan>;
   /** Plausible arguments, from which an action's sample card is drawn. */
   sampleArgs?(context: RunContext): Promise<JsonObject>;
+  /** For the sample card of a tool that takes a `file`. */
+  sampleFile?(context: RunContext): Promise<SampleFile>;
+}
+
+export interface SampleFile {
+  name: string;
+  bytes: Uint8Array;
 }
 
 export interface Kind<Config = unknown> {

@@ -1,7 +1,10 @@
+import { Readable } from 'node:stream';
 import type { Card } from '../../core/card.ts';
 import { ReinsError } from '../../core/errors.ts';
+import { sha256 } from '../../core/json.ts';
 import type { Tool } from '../../definitions/catalog.ts';
 import { catalogOf } from '../../definitions/load-catalog.ts';
+import type { PreparedTool, RunContext } from '../../tools/kind.ts';
 import { boundedArguments, checkArguments } from '../calls/arguments.ts';
 import { Attempt } from '../calls/attempt.ts';
 import { runContext } from '../calls/enter.ts';
@@ -35,10 +38,25 @@ export async function preview(gate: GateContext, request: PreviewRequest): Promi
   if (tool.category === 'read') throw new ReinsError('input', 'no_card', `${tool.name} is a read, so it has no card.`);
   const prepared = saved ? await usable(gate, admission, tool) : await tool.prepare(admission);
   const { call } = new Attempt({ ...session, tool: tool.name }, gate.store.clock());
-  const context = runContext(gate, admission, call);
-  const args = boundedArguments(request.args ?? (await prepared.sampleArgs?.(context)));
-  const plan = await prepared.run(await checkArguments(prepared.inputSchema, args), context);
+  const given = { args: request.args, context: runContext(gate, admission, call) };
+  const { args, context } = request.args ? given : await sample(prepared, given.context);
+  const plan = await prepared.run(await checkArguments(prepared.inputSchema, boundedArguments(args)), context);
   if (!('header' in plan)) throw new ReinsError('tool', 'no_card', plan.text);
   const asked = { ...call, category: tool.category, toolVersion: tool.version };
   return (await freeze(asked, admission.user, plan, gate.store.clock, async () => {})).card;
+}
+
+/** A tool's own sample arguments, and a context in which its sample file, held only in memory, is attached. */
+async function sample(prepared: PreparedTool, context: RunContext): Promise<{ args: unknown; context: RunContext }> {
+  const [args, file] = await Promise.all([prepared.sampleArgs?.(context), prepared.sampleFile?.(context)]);
+  if (!file) return { args, context };
+  const { name, bytes } = file;
+  const attached = {
+    handle: name,
+    name,
+    size: bytes.length,
+    digest: sha256(bytes),
+    chunks: () => Readable.from([bytes]),
+  };
+  return { args: { ...args, file: name }, context: { ...context, attachment: async () => attached } };
 }
