@@ -228,6 +228,15 @@ describe('a conversation', () => {
     await expect(owner.say('Hi', { conversationId: id, agent: 'other' })).rejects.toThrow('with the agent test');
   });
 
+  test("uses its agent's own model, and records the tools that were withheld", async () => {
+    await harness.apply('agent: own\nmodel: anthropic:other\naudience: everyone\ntools: [find_cases, delete_lead]');
+    const { say, chat, userId } = rig.open({ user: 'viewer' });
+    rig.model.script('Hi.');
+    const { entries } = await chat.history.timeline(userId, (await say('Hello', { agent: 'own' })).id);
+    expect(lastRequest()).toMatchObject({ body: { model: 'other' }, tools: ['find_cases'] });
+    expect(entries[1]).toMatchObject({ type: 'setup', withheld: [{ tool: 'delete_lead' }] });
+  });
+
   test("tells the model of a file's headers and not its rows, and only for the file's owner", async () => {
     const { say, userId } = rig.open();
     const csv = Buffer.from('Sobrenome,E-mail\nZanzibar,z@example.com\n');

@@ -5,7 +5,7 @@ import { openChat } from '../../src/app/chat.ts';
 import { useHarness } from './harness.ts';
 import { startMockModel } from './mock-model.ts';
 
-export const CHAT_DEFINITIONS = `
+const CHAT_DEFINITIONS = `
 tool: find_cases
 kind: soql-template
 description: List the cases that have one status, oldest first. Does not change them.

@@ -6,7 +6,7 @@ import { type Answer, FORMATS, type Format, type Seen } from './model-formats.ts
 
 type Provider = 'anthropic' | 'openai' | 'compatible';
 
-export interface MockReply {
+interface MockReply {
   text?: string;
   /** `args` given as a string are sent as they are, so they can be malformed. */
   calls?: { name: string; args?: object | string; id?: string }[];
@@ -19,7 +19,7 @@ export interface MockReply {
   fault?: 'stall' | 'drop' | 'end-early';
 }
 
-export interface MockRequest extends Seen {
+interface MockRequest extends Seen {
   path: string;
   headers: Record<string, string | string[] | undefined>;
   /** The body, byte for byte. */

@@ -10,7 +10,7 @@ type Screen = Terminal & { out: Output };
 type Choice = 'later' | 'approve' | 'deny' | 'each';
 
 /** Shows the cards of held calls, has the person decide them together or one by one, and gives how many they did. */
-export async function decide(screen: Screen, gate: Gate, held: Call[]): Promise<number> {
+export async function decide(screen: Screen, gate: Gate, held: Call[], interrupted: AbortSignal): Promise<number> {
   const { out } = screen;
   const several = held.length > 1;
   held.forEach(({ card }, index) => {
@@ -20,6 +20,7 @@ export async function decide(screen: Screen, gate: Gate, held: Call[]): Promise<
   const reasonForAll = together === 'deny' ? await askReason(screen) : undefined;
   let decided = 0;
   for (const [index, call] of held.entries()) {
+    if (interrupted.aborted) break;
     const choice = together === 'each' ? await choose(screen, `Send ${index + 1} of ${held.length}?`, false) : together;
     if (choice === 'later') continue;
     if (choice === 'approve') await approveAndWait(gate, call.userId, call, out);

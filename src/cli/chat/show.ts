@@ -41,6 +41,7 @@ export async function showTurn(turn: Turn, out: Output): Promise<Report> {
     } else if (event.type === 'call') {
       report.calls.push(event.call);
       screen?.note(callLine(event.call));
+      screen?.progress(styled('dim', 'Thinking…'));
     } else if (event.type === 'notice') {
       report.notices.push({ code: event.code, text: event.text });
       screen?.note(styled('yellow', event.text));

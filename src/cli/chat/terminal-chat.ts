@@ -94,7 +94,7 @@ export class TerminalChat {
       return report;
     }
     const held = report.waiting.filter(({ status }) => status === 'pending');
-    const decided = held.length > 0 ? await decide(this.#screen, gate, held) : 0;
+    const decided = held.length > 0 ? await decide(this.#screen, gate, held, this.#subject.signal) : 0;
     const goesOn = report.status === 'paused' ? decided === report.waiting.length : decided > 0;
     if (goesOn && !this.#subject.signal.aborted) return this.#follow(await this.#resume());
     out.print(styled('dim', 'What is not decided keeps waiting.'));
