@@ -2,7 +2,7 @@ import type { JsonObject } from '../../core/json.ts';
 import type { Plan } from '../../core/plan.ts';
 import type { OrgReader, OrgRecord } from '../../salesforce/org.ts';
 import { quote } from '../../salesforce/soql/literals.ts';
-import { FILE_PROPERTIES, fileIn, needsFile } from '../file-input.ts';
+import { FILE_PROPERTIES, fileIn } from '../file-input.ts';
 import { objectSchema } from '../input-rules.ts';
 import type { PrepareContext, PreparedTool, Reach, RunContext } from '../kind.ts';
 import { campaignReach, findCampaign } from './campaign.ts';
