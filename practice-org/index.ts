@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
+import { type SentEmail, sentEmails } from './actions/email.ts';
 import { type LedgerEntry, standingToken } from './org.ts';
 import { loadProject } from './project/load.ts';
-import type { OrgModel, UserKey } from './schema/model.ts';
+import type { UserKey } from './schema/model.ts';
+import type { OrgModel } from './schema/org-model.ts';
 import type { Fault } from './server/faults.ts';
 import { createOrgServer } from './server/http.ts';
 import { type LoggedRequest, Service } from './server/service.ts';
@@ -16,6 +18,8 @@ export interface PracticeOrg {
   skipped: { path: string; reason: string }[];
   /** One entry for each HTTP request that committed writes, oldest first. */
   ledger(): LedgerEntry[];
+  /** The emails that would have left the org, oldest first. */
+  outbox(): SentEmail[];
   /** The latest 10,000 API requests, oldest first. */
   requests(): LoggedRequest[];
   fault(fault: Fault): void;
@@ -40,6 +44,7 @@ export async function startPracticeOrg(options: { project?: string; port?: numbe
     },
     skipped: model.skipped.map(({ file, reason }) => ({ path: file, reason })),
     ledger: () => [...service.org.ledger],
+    outbox: () => sentEmails(service.org.ledger),
     requests: () => service.requests(),
     fault: (fault) => service.fault(fault),
     reset: () => service.reset(),

@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { seededStore } from './records/seed.ts';
 import type { Change, Store } from './records/store.ts';
-import type { OrgModel, OrgUser } from './schema/model.ts';
+import type { OrgUser } from './schema/model.ts';
+import type { OrgModel } from './schema/org-model.ts';
 import type { ResultSet } from './soql/select.ts';
 
 /** One HTTP request that committed writes. */

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { OrgModel } from '../schema/model.ts';
 import { linkChildren } from '../schema/objects.ts';
+import type { OrgModel } from '../schema/org-model.ts';
 import { aimOpenReferences } from '../schema/standard/index.ts';
+import { loadAutomation } from './automation.ts';
 import { loadData } from './data.ts';
 import { loadFields } from './fields.ts';
 import { compileFields, loadValidationRules } from './logic.ts';
@@ -44,9 +45,13 @@ async function build(folder: string): Promise<OrgModel> {
   const orgId = seedOrganization(project);
   await loadSchema(project);
   const { users, groups } = await loadPeople(project, settings);
+  const automation = await loadAutomation(project);
+  for (const { kind, name } of automation.actions) {
+    if (kind === 'apex') users.admin.permissions.classes.add(name.toLowerCase());
+  }
   await loadData(project, settings.dataPlan);
   const { objects, seeds } = project;
-  return { orgId, name: source.name, objects, users, groups, seeds, skipped: source.skipped() };
+  return { orgId, name: source.name, objects, users, groups, ...automation, seeds, skipped: source.skipped() };
 }
 
 async function loadSchema(project: Project): Promise<void> {

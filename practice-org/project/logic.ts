@@ -87,7 +87,7 @@ async function compileRollUp(project: Project, field: Field, xml: Xml, resolve: 
 }
 
 /** Reads one `field`, `operation`, `value` row, whose field is on `object` or on one of its parents. */
-function criterionOf(project: Project, object: SObject, xml: Xml): Criterion {
+export function criterionOf(project: Project, object: SObject, xml: Xml): Criterion {
   if (xml.has('valueField')) throw new Error('a filter that compares two fields is not supported');
   const name = xml.need('field');
   const path = name.toLowerCase().startsWith(`${object.name.toLowerCase()}.`) ? withoutObject(name) : name;
@@ -99,7 +99,7 @@ function criterionOf(project: Project, object: SObject, xml: Xml): Criterion {
   };
 }
 
-function compileCondition(project: Project, object: SObject, source: string): Promise<Formula> {
+export function compileCondition(project: Project, object: SObject, source: string): Promise<Formula> {
   return compileFormula(source, { resolve: resolverFor(project, object), returns: 'boolean' });
 }
 

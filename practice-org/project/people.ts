@@ -104,6 +104,7 @@ function addUser(project: Project, key: UserKey, given: UserSettings, sets: Perm
     ProfileId: project.seed('Profile', { Name: profileName, ...permissionColumns(profile) }).Id,
   };
   const { Id: id } = project.seed('User', row, key);
+  project.references.set(username, id);
   for (const set of sets) project.seed('PermissionSetAssignment', { AssigneeId: id, PermissionSetId: set.id });
 
   const permissions = sumPermissions([profile, ...sets.map((set) => set.permissions)]);

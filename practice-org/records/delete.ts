@@ -1,4 +1,5 @@
 import { saveError } from '../errors.ts';
+import { checkApprovalLock } from '../rules/locks.ts';
 import type { SObject } from '../schema/model.ts';
 import { checkUnique } from './checks.ts';
 import { fieldGroups } from './field-groups.ts';
@@ -15,6 +16,7 @@ import type { Binned, Row } from './table.ts';
 export function deleteRecord(session: Session, object: SObject, id: string): void {
   const row = liveRow(session, object, id);
   if (!recordAccess(session, object, row).delete) throw recordRefused();
+  checkApprovalLock(session, id);
   checkLock(session, id);
   session.store.atomically(() => moveToBin(session, object, row));
 }

@@ -1,4 +1,7 @@
 import { OrgError, saveError } from '../errors.ts';
+import { assignOwner } from '../rules/assignment.ts';
+import { checkDuplicates } from '../rules/duplicates.ts';
+import { checkApprovalLock } from '../rules/locks.ts';
 import { objectAccess } from '../schema/access.ts';
 import type { SObject } from '../schema/model.ts';
 import { checkPicklists, checkReferences, checkRequired, checkUnique, checkValidationRules } from './checks.ts';
@@ -23,7 +26,9 @@ const SAVE_STEPS: ((draft: Draft) => void)[] = [
   checkPicklists,
   checkStandardRules,
   checkValidationRules,
+  checkDuplicates,
   checkUnique,
+  assignOwner,
 ];
 
 /** Creates a record as the session's user and returns its id. A refusal is an `OrgError`, and writes nothing. */
@@ -42,6 +47,7 @@ export function updateRecord(session: Session, object: SObject, id: string, inpu
   const given = readInput(session, object, input, false);
   const before = liveRow(session, object, id);
   if (!recordAccess(session, object, before).edit) throw recordRefused();
+  checkApprovalLock(session, id);
   save({ session, object, row: { ...before, ...given }, given, before, now: formatDateTime(Date.now()) });
 }
 

@@ -1,4 +1,4 @@
-import type { OrgModel } from '../schema/model.ts';
+import type { OrgModel } from '../schema/org-model.ts';
 import type { Draft } from './draft.ts';
 import { fillAudit, fillDefaults, fillImplied, fillNames } from './fill.ts';
 import { formatDateTime } from './formats.ts';

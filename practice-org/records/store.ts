@@ -1,10 +1,11 @@
 import { makeId, SEED_SERIALS } from '../schema/ids.ts';
-import type { OrgModel, SObject, Values } from '../schema/model.ts';
+import type { SObject, Values } from '../schema/model.ts';
+import type { OrgModel } from '../schema/org-model.ts';
 import { type Binned, type Row, Table } from './table.ts';
 
-/** One write, as the ledger shows it. `values` holds the fields that the caller set. */
+/** One write, as the ledger shows it. `values` holds the fields that the caller set, or for a `send` the message. */
 export interface Change {
-  operation: 'create' | 'update' | 'delete' | 'undelete';
+  operation: 'create' | 'update' | 'delete' | 'undelete' | 'send';
   object: string;
   id: string;
   values: Values;

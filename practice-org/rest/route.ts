@@ -2,7 +2,7 @@ import { notFound, OrgError } from '../errors.ts';
 import type { Org } from '../org.ts';
 import { isJsonObject } from '../records/input.ts';
 import { type Session, visibleObject } from '../records/session.ts';
-import type { SObject } from '../schema/model.ts';
+import type { OrgUser, SObject } from '../schema/model.ts';
 
 /** A request as it arrived, before anyone is signed in. */
 export interface Incoming {
@@ -46,6 +46,10 @@ export interface Route<Request = ApiRequest> {
   handle(request: Request, ...segments: string[]): Reply;
   /** For a POST that may only read, so that faults aimed at writes pass it by. */
   readsOnly?(request: Request): boolean;
+  /** For an open route whose token is not in the Authorization header: who is calling, for the ledger. */
+  callerOf?(request: Request): OrgUser | undefined;
+  /** For an open route that the `expired-token` fault applies to: its answer to a dead token. */
+  whenExpired?: Reply;
 }
 
 export function ok(body: unknown): Reply {

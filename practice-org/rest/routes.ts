@@ -1,7 +1,14 @@
+import { actionRoutes } from '../actions/routes.ts';
+import { bulkRoutes } from '../bulk/routes.ts';
+import { reportRoutes } from '../reports/routes.ts';
+import { approvalRoutes } from '../rules/approvals.ts';
+import { searchRoutes } from '../search/routes.ts';
+import { soapRoutes } from '../soap/undelete.ts';
 import { collectionRoutes } from './collections.ts';
 import { compositeRoutes } from './composite.ts';
 import { describeRoutes } from './describe.ts';
 import { limitRoutes } from './limits.ts';
+import { picklistRoutes } from './picklists.ts';
 import { queryRoutes } from './query.ts';
 import type { Incoming, Route } from './route.ts';
 import { sobjectRoutes } from './sobjects.ts';
@@ -17,7 +24,13 @@ export const DATA_ROUTES: Route[] = [
   ...compositeRoutes(SUBREQUEST_ROUTES),
   ...limitRoutes,
   ...resourceRoutes,
+  ...searchRoutes,
+  ...picklistRoutes,
+  ...reportRoutes,
+  ...actionRoutes,
+  ...approvalRoutes,
+  ...bulkRoutes,
 ];
 
 /** Whole paths, whose handlers check the caller themselves. */
-export const OPEN_ROUTES: Route<Incoming>[] = [...versionRoutes, ...userinfoRoutes];
+export const OPEN_ROUTES: Route<Incoming>[] = [...versionRoutes, ...userinfoRoutes, ...soapRoutes];

@@ -8,7 +8,7 @@ export function bearerOf({ org, headers }: Incoming): OrgUser | undefined {
 }
 
 /** Unlike the data API, these resources answer a bad token with 403 and plain text. */
-export const BAD_TOKEN: Reply = { status: 403, body: 'Bad_OAuth_Token' };
+const BAD_TOKEN: Reply = { status: 403, body: 'Bad_OAuth_Token' };
 
 function userinfo(request: Incoming): Reply {
   const { org, origin, query } = request;
@@ -40,6 +40,6 @@ function userinfo(request: Incoming): Reply {
 }
 
 export const userinfoRoutes: Route<Incoming>[] = [
-  { method: 'GET', path: '/services/oauth2/userinfo', handle: userinfo },
+  { method: 'GET', path: '/services/oauth2/userinfo', handle: userinfo, whenExpired: BAD_TOKEN },
   { method: 'GET', path: '/id/:org/:user', handle: userinfo },
 ];

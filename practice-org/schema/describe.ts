@@ -1,7 +1,8 @@
 /** The describe resources. Each shows one user's view: what they cannot read is left out, and flags are theirs. */
 import { fieldAccess, objectAccess } from './access.ts';
 import { MASTER_RECORD_TYPE_ID } from './ids.ts';
-import type { Field, FieldType, ObjectAccess, OrgModel, OrgUser, RecordType, SObject } from './model.ts';
+import type { Field, FieldType, ObjectAccess, OrgUser, RecordType, SObject } from './model.ts';
+import type { OrgModel } from './org-model.ts';
 
 type Description = Record<string, unknown>;
 

@@ -1,13 +1,5 @@
 /**
- * What a loaded org is made of. A model is built once per project and shared, so treat all of it as read-only.
- *
- *   project/load.ts     loadProject(dir?: string): Promise<OrgModel>     no folder means the demo
- *   schema/describe.ts  describeObject(model, user, object, version): the body of GET /sobjects/{T}/describe
- *                       describeSummary(user, object, version): the `objectDescribe` of GET /sobjects/{T}
- *                       describeGlobal(model, user, version): the body of GET /sobjects       (version is '66.0')
- *   schema/access.ts    objectAccess(user, object): ObjectAccess; fieldAccess(user, field): FieldAccess
- *   schema/ids.ts       makeId(keyPrefix, serial), toLongId(id), SEED_SERIALS
- *
+ * The parts of a loaded org. They are built once per project and shared, so treat them as read-only.
  * Salesforce ignores case in names, so every map here is keyed by the lower-case name.
  */
 
@@ -257,18 +249,4 @@ export interface Skipped {
   /** Relative to the project's folder. */
   file: string;
   reason: string;
-}
-
-export interface OrgModel {
-  orgId: string;
-  name: string;
-  objects: Map<string, SObject>;
-  users: Record<UserKey, OrgUser>;
-  groups: Group[];
-  /**
-   * Setup rows first (Organization, User, Profile, Group, RecordType, PermissionSet and so on), then the data plan.
-   * UserPermissionAccess and UserRecordAccess have no seeds: their rows depend on who asks.
-   */
-  seeds: Seed[];
-  skipped: Skipped[];
 }

@@ -1,3 +1,4 @@
+import { sentEmails } from '../actions/email.ts';
 import { notFound, OrgError } from '../errors.ts';
 import { type Incoming, jsonBody, ok, type Reply, type Route } from '../rest/route.ts';
 import { findRoute } from '../rest/router.ts';
@@ -21,6 +22,7 @@ function reset({ service }: ControlRequest): Reply {
 
 const CONTROL_ROUTES: Route<ControlRequest>[] = [
   { method: 'GET', path: '/practice/ledger', handle: ({ org }) => ok(org.ledger) },
+  { method: 'GET', path: '/practice/outbox', handle: ({ org }) => ok(sentEmails(org.ledger)) },
   { method: 'GET', path: '/practice/requests', handle: ({ service }) => ok(service.requests()) },
   { method: 'POST', path: '/practice/faults', handle: addFault },
   { method: 'POST', path: '/practice/reset', handle: reset },

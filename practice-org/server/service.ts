@@ -5,8 +5,8 @@ import { createOrg, DAILY_API_REQUESTS, type Org } from '../org.ts';
 import { type ApiRequest, errorReply, type Incoming, type Reply } from '../rest/route.ts';
 import { findRoute, parseDataPath, replyOrRefusal } from '../rest/router.ts';
 import { DATA_ROUTES, OPEN_ROUTES } from '../rest/routes.ts';
-import { BAD_TOKEN, bearerOf } from '../rest/userinfo.ts';
-import type { OrgModel } from '../schema/model.ts';
+import { bearerOf } from '../rest/userinfo.ts';
+import type { OrgModel } from '../schema/org-model.ts';
 import { checkFault, type Fault, Faults } from './faults.ts';
 
 export interface LoggedRequest {
@@ -106,10 +106,11 @@ function prepare(incoming: Incoming): Prepared {
   const open = findRoute(OPEN_ROUTES, method, path);
   if (open) {
     return {
-      userId: user?.id,
-      immuneTo: path.endsWith('/userinfo') ? ['quota', 'row-lock'] : ['quota', 'row-lock', 'expired-token'],
+      userId: (open.route.callerOf?.(incoming) ?? user)?.id,
+      immuneTo: open.route.whenExpired ? ['quota', 'row-lock'] : ['quota', 'row-lock', 'expired-token'],
       isWrite: () => method !== 'GET' && !open.route.readsOnly?.(incoming),
-      run: (faults) => (has(faults, 'expired-token') ? BAD_TOKEN : open.route.handle(incoming, ...open.segments)),
+      run: (faults) =>
+        (has(faults, 'expired-token') && open.route.whenExpired) || open.route.handle(incoming, ...open.segments),
     };
   }
   const data = parseDataPath(path);

@@ -1,0 +1,80 @@
+/**
+ * Registers the machines on an attached delivery list, which has a column named "Serial Number".
+ * Serial numbers that are already registered are left alone, so the same list can be sent twice.
+ */
+public with sharing class RegisterMachines {
+  private static final String SERIAL_COLUMN = 'Serial Number';
+
+  public class Request {
+    @InvocableVariable(label='Account' description='The id of the account that received the machines.' required=true)
+    public Id accountId;
+
+    @InvocableVariable(label='File' description='The attachment, as JSON.' required=true)
+    public String file;
+  }
+
+  public class Result {
+    @InvocableVariable(label='Success' description='Whether the list could be read.')
+    public Boolean success;
+
+    @InvocableVariable(label='Message' description='What happened, in one sentence.')
+    public String message;
+
+    @InvocableVariable(label='Data' description='JSON with the serial numbers that were registered.')
+    public String data;
+  }
+
+  @InvocableMethod(label='Register Machines' description='Registers the machines on an attached delivery list.')
+  public static List<Result> register(List<Request> requests) {
+    List<Set<String>> lists = new List<Set<String>>();
+    Set<String> wanted = new Set<String>();
+    for (Request request : requests) {
+      Set<String> serials = serialsIn(request.file);
+      lists.add(serials);
+      wanted.addAll(serials);
+    }
+    Set<String> known = new Set<String>();
+    for (Machine__c machine : [SELECT Serial_Number__c FROM Machine__c WHERE Serial_Number__c IN :wanted WITH USER_MODE]) {
+      known.add(machine.Serial_Number__c.toUpperCase());
+    }
+
+    List<Machine__c> machines = new List<Machine__c>();
+    List<Result> results = new List<Result>();
+    for (Integer i = 0; i < requests.size(); i++) {
+      Set<String> added = lists[i].clone();
+      added.removeAll(known);
+      known.addAll(added);
+      for (String serial : added) {
+        machines.add(new Machine__c(Account__c = requests[i].accountId, Serial_Number__c = serial));
+      }
+      results.add(resultOf(lists[i], added));
+    }
+    insert as user machines;
+    return results;
+  }
+
+  private static Set<String> serialsIn(String file) {
+    Map<String, Object> attachment = (Map<String, Object>) JSON.deserializeUntyped(file);
+    List<Object> rows = (List<Object>) attachment.get('rows');
+    Set<String> serials = new Set<String>();
+    for (Object row : rows == null ? new List<Object>() : rows) {
+      String serial = String.valueOf(((Map<String, Object>) row).get(SERIAL_COLUMN));
+      if (String.isNotBlank(serial)) {
+        serials.add(serial.trim().toUpperCase());
+      }
+    }
+    return serials;
+  }
+
+  private static Result resultOf(Set<String> listed, Set<String> added) {
+    Result result = new Result();
+    result.success = !listed.isEmpty();
+    if (result.success) {
+      result.message = 'Registered ' + added.size() + ' of ' + listed.size() + ' machines.';
+      result.data = JSON.serialize(new Map<String, Object>{ 'registered' => new List<String>(added) });
+    } else {
+      result.message = 'The file has no values in a column named ' + SERIAL_COLUMN + '.';
+    }
+    return result;
+  }
+}

@@ -1,0 +1,25 @@
+@IsTest
+private class RegisterMachinesTest {
+  private static final String DELIVERY = '{"rows":[{"Serial Number":"esp-1"},{"Serial Number":"ESP-2"}]}';
+
+  @IsTest
+  static void registersEachSerialOnce() {
+    Assert.areEqual('Registered 2 of 2 machines.', register(DELIVERY).message, 'Both are new');
+    Assert.areEqual('Registered 0 of 2 machines.', register(DELIVERY).message, 'Both are known');
+    Assert.areEqual(2, [SELECT COUNT() FROM Machine__c], 'The repeat adds nothing');
+  }
+
+  @IsTest
+  static void refusesAFileWithoutRows() {
+    Assert.isFalse(register('{"text":"A letter"}').success, 'Text has no serial numbers');
+  }
+
+  private static RegisterMachines.Result register(String file) {
+    Account customer = new Account(Name = 'Café Teste');
+    insert customer;
+    RegisterMachines.Request request = new RegisterMachines.Request();
+    request.accountId = customer.Id;
+    request.file = file;
+    return RegisterMachines.register(new List<RegisterMachines.Request>{ request })[0];
+  }
+}
