@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'tsdown';
 
 /**
@@ -5,7 +6,6 @@ import { defineConfig } from 'tsdown';
  * start-up time, so they are bundled. All others are loaded from node_modules when they are needed.
  */
 const LOADED_AT_START = [
-  '@jetstreamapp/soql-parser-js',
   '@modelcontextprotocol/server',
   'ajv',
   'ajv-formats',
@@ -25,5 +25,10 @@ export default defineConfig({
   fixedExtension: false,
   dts: false,
   logLevel: 'warn',
+  // The MCP server checks no JSON Schema: the gate does. Its browser shim leaves out the SDK's own copy of Ajv.
+  alias: {
+    '@modelcontextprotocol/server/_shims': resolve('node_modules/@modelcontextprotocol/server/dist/shimsBrowser.mjs'),
+  },
+  outputOptions: { comments: { jsdoc: false } },
   deps: { alwaysBundle: LOADED_AT_START.map((name) => new RegExp(`^${name}(/|$)`)), onlyBundle: false },
 });

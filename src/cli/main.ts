@@ -1,6 +1,9 @@
 #!/usr/bin/env node
 import module from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 
+// The HTTP client's parser is WebAssembly. Optimizing it takes much memory, delays exit, and gains no measurable speed.
+setFlagsFromString('--liftoff-only');
 // From Node 22 on, this keeps compiled code between runs. It covers only what is imported after it.
 (module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 const { runCli } = await import('./run.ts');

@@ -4,11 +4,10 @@ import { ReinsError } from '../core/errors.ts';
 import { listAudit } from '../store/audit-list.ts';
 import { verifyAudit } from '../store/audit-verify.ts';
 import { approveAndWait, confirm } from './approval.ts';
-import { auditTable } from './audit-table.ts';
 import { statusText } from './call-text.ts';
 import { cardText } from './card.ts';
 import type { Invocation } from './command.ts';
-import { aligned, lines, styled } from './text.ts';
+import { aligned, lines, styled, table } from './text.ts';
 
 export const DEMO_AGENT = 'support';
 
@@ -52,7 +51,10 @@ export async function playTour(reins: Reins & SignedIn, invocation: Invocation, 
 
   tour.step('All of it is in the audit trail, newest first.');
   const entries = await listAudit(store, { limit: 50 });
-  out.print(auditTable(entries.filter(({ callId }) => callId !== null)));
+  const rows = entries.flatMap(({ seq, type, username, tool, callId }) =>
+    callId ? [[`${seq}`, type, tool ?? '', username ?? '']] : [],
+  );
+  out.print(table(['No.', 'What', 'Tool', 'Who'], rows));
   const audit = await verifyAudit(store);
   out.print(audit.intact ? 'Its hash chain is intact.' : styled('red', audit.reason));
 

@@ -1,8 +1,9 @@
 import { withReins } from '../../app/reins.ts';
-import { listAudit } from '../../store/audit-list.ts';
-import { auditTable } from '../audit-table.ts';
+import { type AuditEntry, listAudit } from '../../store/audit-list.ts';
+import { localTime } from '../card.ts';
 import type { Invocation } from '../command.ts';
 import { wholeNumber } from '../options.ts';
+import { type Text, table } from '../text.ts';
 
 interface Options {
   call?: string;
@@ -21,4 +22,15 @@ export function run({ options, settings, out }: Invocation<[], Options>): Promis
     if (entries.length === limit && !out.json) out.note(`For older entries, add --before ${entries.at(-1)?.seq}`);
     return 0;
   });
+}
+
+function auditTable(entries: AuditEntry[]): Text {
+  return table(
+    ['No.', 'When', 'What', 'Who', 'Agent', 'Tool', 'Call', ''],
+    entries.map(({ seq, at, type, username, userId, agent, tool, callId, payload }) =>
+      [String(seq), localTime(at), type, username ?? userId, agent, tool, callId, JSON.stringify(payload)].map(
+        (cell) => cell ?? '',
+      ),
+    ),
+  );
 }

@@ -10,6 +10,8 @@ import { readSources } from '../../definitions/files.ts';
 import type { Invocation } from '../command.ts';
 import { DEMO_AGENT, playTour } from '../tour.ts';
 
+const require = createRequire(import.meta.url);
+
 /** Uses nothing of the user's own home or org, and leaves nothing behind. */
 export async function run(invocation: Invocation): Promise<number> {
   const { env, stdin, stdout, out } = invocation;
@@ -18,8 +20,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const home = await mkdtemp(join(tmpdir(), 'reins-demo-'));
   const as = (user: keyof typeof org.users): Settings => ({ home, orgUrl: org.url, orgToken: org.users[user].token });
   try {
-    const examples = dirname(createRequire(import.meta.url).resolve(`#demo/agents/${DEMO_AGENT}.yaml`));
-    const sources = await readSources([examples]);
+    const sources = await readSources([dirname(require.resolve('#demo/agents/support.yaml'))]);
     await asUser(as('admin'), (admin) => applyDefinitions(admin.store, admin.org, sources));
     if (!attended || !env.REINS_MODEL)
       return await asUser(as('support'), (reins) => playTour(reins, invocation, attended));
