@@ -17,6 +17,7 @@ export interface Layout {
 const MAX_FOOTER_ROWS = 20;
 const TOTAL = /^(grand ?|sub-? ?)?tota(l|ls|is|les)( geral| general)?:?( ?\(.*\))?$/i;
 const FIGURE = /^(sum|count|avg|min|max|soma|contagem|suma|recuento|\P{L}*|R\$\P{L}*)$/iu;
+const CUSTOM_FIELD = /__c$/i;
 const RULE = /^[-=_*+: ]{3,}$/;
 const REPORT_FOOTER = /copyright|©|confiden[tc]ial|(generated|exported) (by|on|at)|(gerado|generado) (por|em|el)/i;
 
@@ -76,7 +77,7 @@ function isHeading({ cells }: Row, { headings }: Layout): boolean {
   if (headings.size < 2) return false;
   for (const [column, texts] of headings) {
     const text = textOf(cells[column]);
-    if (!texts.some((heading) => text.length >= heading.length && fold(text) === heading)) return false;
+    if (!CUSTOM_FIELD.test(text) && !texts.includes(fold(text))) return false;
   }
   return true;
 }

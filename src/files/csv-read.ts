@@ -4,7 +4,7 @@ import { type FileSource, type Row, type Rows, unreadable } from './source.ts';
 import { openText } from './text.ts';
 
 /** Where two fit equally well, the earlier wins. */
-const SEPARATORS = [', ', '; ', ',', ';', '\t', '|'];
+const SEPARATORS = [',', ';', '\t', '|'];
 /** Bulk API 2.0 takes no longer row. */
 const MAX_ROW_CHARACTERS = 400_000;
 const OPENING_CHARACTERS = 60_000;
@@ -49,9 +49,10 @@ type Split = (piece: string, last: boolean) => { rows: Row[]; fault: string | un
 /** Splits text that arrives in pieces, holding an unfinished row back for the next piece. */
 function splitter(delimiter: string): Split {
   const parser = new Papa.Parser({ delimiter, newline: '\n' });
+  const tighten = withoutSpaceBeforeQuotes(delimiter);
   let [held, line] = ['', 1];
   return (piece, last) => {
-    const text = last ? `${withoutEndMarks(held + piece)}\n` : held + piece;
+    const text = tighten(last ? `${withoutEndMarks(held + piece)}\n` : held + piece);
     const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(text, 0, !last);
     const badQuote = errors.find(({ row = 0 }) => row < data.length)?.row;
     const [hasQuotes, hasNul] = [text.includes('"'), text.includes('\0')];
@@ -72,6 +73,13 @@ function splitter(delimiter: string): Split {
     }
     return { rows, fault };
   };
+}
+
+/** People type `a, "b, c"`, but the parser sees a quote only at the very start of a cell. */
+function withoutSpaceBeforeQuotes(delimiter: string): (text: string) => string {
+  const escaped = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const quotedCell = new RegExp(`(?<=^|[\\n${escaped}]) *("[^"]*(?:""[^"]*)*"?)`, 'g');
+  return (text) => (text.includes(' "') ? text.replace(quotedCell, '$1') : text);
 }
 
 function clean(raw: string): string {

@@ -13,6 +13,7 @@ export interface Header {
 
 /** Words compared as a person would: without case, accents, sort arrows or the kind of gap between them. */
 export function fold(words: string): string {
+  if (/^[\w @.-]*$/.test(words)) return words.replace(/[ _-]/g, '').toLowerCase();
   return words
     .normalize('NFKD')
     .replace(/[\p{M}\p{Cf}]/gu, '')

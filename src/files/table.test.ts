@@ -47,6 +47,7 @@ describe('CSV as people save it', () => {
       pipes: joined('|'),
       'sep line': `sep=;\n${joined(';')}`,
       'space after the separator': 'Name, City\nJoão Conceição, "São Paulo, SP"\nInês, Évora',
+      'space after some separators': 'Name, City\nJoão Conceição,"São Paulo, SP"\nInês, Évora',
       'title with commas': `Visitors, March, 2027\n\n${joined(';')}`,
       'header in another case': CLEAN.replace('Name,City', ' NAME ,city\u00a0'),
       'empty rows': CLEAN.replace('\nInês', '\n\n,\n  \nInês'),
@@ -90,7 +91,7 @@ describe('CSV as people save it', () => {
   });
 
   test('reads back whatever Reins writes, however the bytes are cut, and writes no formula', async () => {
-    const cell = fc.string({ unit: fc.constantFrom(...'=+-@\'",;\n1aé'), maxLength: 6 }).map((text) => text.trim());
+    const cell = fc.string({ unit: fc.constantFrom(...'=+-@\'",;\n 1aé'), maxLength: 6 }).map((text) => text.trim());
     const rows = fc.array(
       fc.tuple(
         cell.filter((text) => /a/.test(text)),

@@ -17,6 +17,7 @@ export const CLEAR = '#N/A';
 const SPREADSHEET_ERROR =
   /^#(DIV\/0!|VALUE!|VALOR!|REF!|NAME\?|NOME\?|N[UÚ]M!|NULL!|SPILL!|CALC!|ERROR!|N\/D|[¡¿].+[!?]|####+)$/;
 const SHORTENED_NUMBER = /^\d[.,]\d+E\+\d\d$/;
+const INVISIBLE = /[\u200b\u2060\ufeff]/g;
 const EMAIL = /^[^\s@,;<>]+@[^\s@,;<>.]+(\.[^\s@,;<>.]+)+$/;
 
 export interface Conventions {
@@ -39,6 +40,7 @@ export function converterFor(field: FieldDescribe, conventions: Conventions): Co
       return isNot(cell, 'a value, but a spreadsheet error');
     const value = read(cell);
     if (value instanceof Rejection) return value;
+    if (value === '') return undefined;
     try {
       return checkValue(checked, value);
     } catch (error) {
@@ -58,17 +60,20 @@ function readerFor(field: FieldDescribe, { notation, latestYear, timeZone }: Con
     case 'boolean':
       return (cell) => readCheckbox(textOf(cell)) ?? isNot(cell, 'a yes or a no');
     case 'date':
-      return (cell) => dateIn(cell) ?? isNot(cell, 'a date');
+      return (cell) => dateIn(cell) ?? isNoDate(cell);
     case 'datetime':
       return (cell) => {
         const date = dateIn(cell);
-        return date ? toInstant(date, readTime(textOf(cell)), timeZone) : isNot(cell, 'a date and time');
+        return date ? toInstant(date, readTime(textOf(cell)), timeZone) : isNoDate(cell);
       };
     case 'time':
       return (cell) => readTime(textOf(cell))?.clock ?? isNot(cell, 'a time');
     case 'email':
       // Salesforce stores addresses in lower case.
-      return (cell) => (EMAIL.test(textOf(cell)) ? textOf(cell).toLowerCase() : isNot(cell, 'an email address'));
+      return (cell) => {
+        const address = visibleText(cell).toLowerCase();
+        return EMAIL.test(address) ? address : isNot(cell, 'an email address');
+      };
     case 'picklist':
     case 'multipicklist':
       return choiceReader(field);
@@ -84,24 +89,40 @@ function numberReader({ type }: FieldDescribe, notation: Notation): Read {
   };
 }
 
-/** Finds a value or a label that differs only in case, accents or spacing. Other text goes on to be checked as it is. */
+/** Finds a value or a label that differs only in case, accents, spacing or a full stop. Other text goes on to be checked as it is. */
 function choiceReader({ type, picklistValues }: FieldDescribe): Read {
   const active = picklistValues.filter((choice) => choice.active);
   const exact = new Set(active.map(({ value }) => value));
   const choiceFor = (text: string): string => {
     if (exact.has(text)) return text;
-    const folded = fold(text);
+    const folded = fold(text.replace(/\.$/, ''));
     const [only, other] = choices.filter(({ names }) => names.includes(folded));
     return only && !other ? only.value : text;
   };
-  const choices = active.map(({ value, label }) => ({ value, names: [fold(value), fold(label ?? value)] }));
+  const choices = active.map(({ value, label }) => ({
+    value,
+    names: [value, label ?? value].map((name) => fold(name.replace(/\.$/, ''))),
+  }));
   return (cell) => (type === 'picklist' ? choiceFor(textOf(cell)) : textOf(cell).split(';').map(choiceFor).join(';'));
 }
 
 function readText(cell: Cell): string | Rejection {
   const lostDigits = typeof cell === 'object' ? Math.abs(cell.number) >= 1e15 : SHORTENED_NUMBER.test(cell);
-  if (!lostDigits) return textOf(cell).normalize('NFC').replaceAll('\r\n', '\n');
+  if (!lostDigits) return visibleText(cell);
   return new Rejection(`${quoted([textOf(cell)])} lost digits in a spreadsheet. Format the column as text.`);
+}
+
+/** A day's number counts from 1900 or from 1904, and nothing in the cell says which. */
+function isNoDate(cell: Cell): Rejection {
+  const isSerial = /^\d{5}([.,]\d+)?$/.test(textOf(cell));
+  return isNot(cell, isSerial ? 'a date. In the spreadsheet, format the column as dates' : 'a date');
+}
+
+/** Text pasted from the web brings marks that nobody sees, and that would keep a key from matching. */
+function visibleText(cell: Cell): string {
+  const text = textOf(cell);
+  if (/^[ -~]*$/.test(text)) return text;
+  return text.normalize('NFC').replace(INVISIBLE, '').replaceAll('\u00a0', ' ').replaceAll('\r\n', '\n').trim();
 }
 
 function isNot(cell: Cell, expected: string): Rejection {

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { parseAllDocuments } from 'yaml';
 import { xlsxOf } from '../../../test/support/files.ts';
 import { useHarness } from '../../../test/support/harness.ts';
 import { importer, importTools } from '../../../test/support/imports.ts';
@@ -31,6 +33,7 @@ const harness = useHarness({
       },
     },
     deals,
+    demo: deals,
     negocios: { ...deals, locale: 'pt-BR', maxRows: 3 },
     by_id: {
       object: 'Account',
@@ -212,6 +215,24 @@ describe('cells', () => {
       Phone: null,
       AccountId: null,
     });
+  });
+
+  test('lose the marks that pasting from the web leaves', async () => {
+    const file = `Last,Email,Phone,Company\nMagalha\u0303es,\u200b${INES},\u200b,Café\u00a0Aurora\n`;
+    expect((await admin().dryRun('contacts', file)).card.counts.unchanged).toBe(1);
+  });
+
+  test.each([
+    ['import_contacts', 'contacts.csv', { create: 3, update: 1, unchanged: 1, rejected: 1 }],
+    ['import_deals_pt', 'oportunidades.csv', { create: 4, rejected: 0 }],
+    ['import_deals_pt', 'oportunidades.xlsx', { create: 4, rejected: 0 }],
+  ])('fit the demo: %s takes %s', async (tool, name, counts) => {
+    const tools = parseAllDocuments(readFileSync('demo/agents/data-entry.yaml', 'utf8')).map((each) => each.toJS());
+    await harness.apply(JSON.stringify({ ...tools.find((each) => each.tool === tool), tool: 'demo' }));
+    const { card } = await admin().dryRun('demo', readFileSync(`demo/files/${name}`));
+    expect(card.counts).toMatchObject(counts);
+    if (tool === 'import_contacts') return;
+    expect(newValues({ card })[1]).toMatchObject({ Amount: 48000, CloseDate: '2027-05-25', Discount_Percent__c: 7.5 });
   });
 
   test('are rejected when a spreadsheet has spoiled them', async () => {
