@@ -174,7 +174,8 @@ describe('errors name the line and the fix', () => {
     ['a circular alias', 'agent: a\ntools: &x [*x]', 2, /refers to itself/],
     ['deep nesting', `agent: a\ntools: ${'['.repeat(200)}${']'.repeat(200)}`, 2, /too deeply/],
     ['a huge definition', `agent: a\nprompt: ${'x'.repeat(300_000)}`, 1, /larger than 256 KB/],
-    ['a huge file', '#'.repeat(6_000_000), 1, /larger than 5 MB/],
+    ['a huge file', '#'.repeat(6_000_000), 1, /larger than 2 MB/],
+    ['endless documents', '---\n'.repeat(30_000), 1, /over 20,000 documents/],
   ])('%s', async (_, text, line, words) => {
     const { errors } = await check(text);
     expect(errors.map((error) => ({ ...error, words: `${error.message} ${error.fix}` }))).toMatchObject([
@@ -215,6 +216,24 @@ describe('errors name the line and the fix', () => {
   test('a scope that can never match is a warning', async () => {
     const report = await check(yaml(read('t', 'scope: { agents: [suport] }'), 'agent: support\ntools: [t]'));
     expect([report.errors, report.warnings.map(({ line }) => line)]).toEqual([[], [5, 8]]);
+  });
+
+  test('an agent with a mistake in its shape still has its tools checked', async () => {
+    expect((await check('agent: a\nmaxTools: 0\ntools: [nope]')).errors.map(({ line }) => line)).toEqual([2, 3]);
+  });
+
+  test('an audience that matches nobody is a warning', async () => {
+    const users = `[${h.org.users.rep.id}, REP@practice.example, nobody]`;
+    const audience = `audience:\n  permissionSets: [sales_rep, Support]\n  groups: [Manager]\n  users: ${users}`;
+    const { errors, warnings } = await check(`agent: a\n${audience}`);
+    expect([errors, warnings.map(({ key, fix }) => `${key}: ${fix}`)]).toEqual([
+      [],
+      [
+        'audience.permissionSets.1: Did you mean Support_Agent?',
+        'audience.groups.0: Did you mean Managers?',
+        'audience.users.2: Give their username or id.',
+      ],
+    ]);
   });
 
   test('whatever a key holds, the answer is a report and not a crash', async () => {

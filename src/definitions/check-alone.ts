@@ -2,13 +2,11 @@ import { suggest } from '../core/nearest.ts';
 import { BUILT_INS, KINDS } from '../tools/kinds.ts';
 import { lockRefusal } from './category.ts';
 import { checkShape } from './check-shape.ts';
-import { BUILT_IN_KIND, type Definition, type DefinitionId, labelOf } from './definition.ts';
-import { type Finding, type Remark, type Submission, toFinding } from './findings.ts';
+import { BUILT_IN_KIND, type Definition, type DefinitionId, labelOf, MAX_DEFINITION_BYTES } from './definition.ts';
+import { type Finding, type Remark, type Submission, TOO_LARGE, toFinding } from './findings.ts';
 import { checkPrompt } from './merge-fields.ts';
 import { agentSchema, builtInSchema, commonToolSchema, ownKeys } from './schemas.ts';
 import { SYSTEM_TOOL_NAMES } from './system-tools.ts';
-
-const MAX_DEFINITION_BYTES = 256 * 1024;
 
 /** A submission that says what it defines. */
 export interface Candidate extends Submission, DefinitionId {
@@ -51,7 +49,7 @@ function unfitToCheck(value: unknown): Remark | undefined {
     return { path: [], message: 'A definition must have exactly one of the keys "tool" and "agent".', fix };
   }
   if (JSON.stringify(value).length > MAX_DEFINITION_BYTES) {
-    return { path: [], message: 'The definition is larger than 256 KB.', fix: 'Shorten it.' };
+    return { path: [], ...TOO_LARGE };
   }
   return undefined;
 }

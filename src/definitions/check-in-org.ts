@@ -2,6 +2,7 @@ import { ReinsError } from '../core/errors.ts';
 import { isOutage, type OrgReader } from '../salesforce/org.ts';
 import { blame } from './blame.ts';
 import { about, type Candidate } from './check-alone.ts';
+import { checkAudience } from './check-audience.ts';
 import type { Finding, Path } from './findings.ts';
 import { toTool } from './load-catalog.ts';
 import { checkPicklists } from './merge-fields.ts';
@@ -13,12 +14,13 @@ export interface OrgFindings {
   errors: Finding[];
   /** Tools that can be saved, and are withheld until what they run is in the org. */
   drafts: Finding[];
+  warnings: Finding[];
 }
 
 /** Prepares each tool as the org's user would get it. Throws when the org cannot answer, since then nothing is known. */
 export async function checkInOrg(candidates: Candidate[], org: OrgReader): Promise<OrgFindings> {
   const context = { org, user: await org.user() };
-  const found: OrgFindings = { errors: [], drafts: [] };
+  const found: OrgFindings = { errors: [], drafts: [], warnings: [] };
   const attempt = async (candidate: Candidate, check: Promise<unknown>, path?: Path): Promise<void> => {
     try {
       await check;
@@ -34,7 +36,12 @@ export async function checkInOrg(candidates: Candidate[], org: OrgReader): Promi
     candidates.flatMap((candidate) => {
       if (!candidate.definition) return [];
       if (!('tool' in candidate.definition)) {
-        return [attempt(candidate, checkPicklists(candidate.definition.prompt ?? '', org))];
+        return [
+          attempt(candidate, checkPicklists(candidate.definition.prompt ?? '', org)),
+          checkAudience(candidate.definition, org).then((remarks) => {
+            found.warnings.push(...remarks.map((remark) => about(candidate, remark)));
+          }),
+        ];
       }
       const { prepare, scope } = toTool(candidate.definition, 0);
       return [

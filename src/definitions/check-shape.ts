@@ -105,7 +105,10 @@ function explain(issue: Issue, value: unknown): Remark {
 function fixFor(issue: Issue, value: unknown): string {
   if (issue.code === 'invalid_value') return suggest(String(value), issue.values.map(String), 'Choose one of those.');
   if (issue.code === 'invalid_type')
-    return TYPE_FIXES[issue.expected] ?? 'Change the value, and write it without quotes.';
+    return (
+      TYPE_FIXES[issue.expected] ??
+      (typeof value === 'string' ? 'Write such a value, without quotes.' : 'Change it to match.')
+    );
   if (issue.code === 'too_big')
     return issue.origin === 'number' ? `Lower it to ${issue.maximum} or less.` : 'Shorten it.';
   if (issue.code === 'too_small' && issue.origin === 'number') return `Raise it to ${issue.minimum} or more.`;

@@ -1,11 +1,12 @@
 import { suggest } from '../core/nearest.ts';
-import type { Agent, Catalog } from './catalog.ts';
+import type { Catalog } from './catalog.ts';
 import { checkCeiling } from './ceiling.ts';
 import { type Change, changesFor, type Proposal } from './changes.ts';
 import { about, type Candidate } from './check-alone.ts';
-import { labelOf } from './definition.ts';
+import { type AgentDefinition, labelOf } from './definition.ts';
 import { type Finding, type Remark, toFinding } from './findings.ts';
 import { catalogOf } from './load-catalog.ts';
+import { agentSchema } from './schemas.ts';
 import { type Latest, live } from './stored.ts';
 
 export interface Review {
@@ -25,21 +26,30 @@ export function checkTogether(proposal: Proposal, latest: Latest): Review {
     ...changes.flatMap(({ after, version }) => (after ? [{ definition: after, version }] : [])),
   ]);
   const submitted = new Map(candidates.map((candidate) => [labelOf(candidate), candidate]));
+  const toolset = { tools: catalog.tools, retired, submitted };
 
   const agentErrors = [...catalog.agents.values()].flatMap((agent) => {
     const label = labelOf({ type: 'agent', name: agent.name });
     const candidate = submitted.get(label);
     if (candidate && !candidate.definition) return [];
-    // A tool with errors of its own still has its name, and is not reported again as missing.
-    const remarks = checkAgent(agent, catalog, retired, (tool) => submitted.has(tool));
+    const assigned = [...new Set(agent.tools)].flatMap((name) => catalog.tools.get(name) ?? []);
+    const remarks = [...checkToolNames(agent.tools, toolset), ...checkCeiling(agent, assigned)];
     return remarks.map((remark) => toFinding(remark, label, candidate?.locate?.(remark.path)));
   });
+  // An agent with other mistakes has its list of tools checked too, so that one run shows everything.
+  const misshapenErrors = candidates
+    .filter(({ type, definition }) => type === 'agent' && !definition)
+    .flatMap((candidate) => {
+      const { data: names = [] } = agentSchema.shape.tools.safeParse((candidate.value as AgentDefinition).tools);
+      return checkToolNames(names, toolset).map((remark) => about(candidate, remark));
+    });
   return {
     changes,
     errors: [
       ...clashes(candidates, latest, retired),
       ...candidates.flatMap((one) => kindChange(one, latest)),
       ...agentErrors,
+      ...misshapenErrors,
     ],
     warnings: candidates.flatMap((candidate) =>
       idleScopes(candidate, catalog).map((remark) => about(candidate, remark)),
@@ -75,36 +85,27 @@ function kindChange(candidate: Candidate, latest: Latest): Finding[] {
   return [about(candidate, { path: ['kind'], message, fix: `Give the ${after.kind} tool a name of its own.` })];
 }
 
-function checkAgent(
-  agent: Agent,
-  { tools }: Catalog,
-  retired: Set<string>,
-  submitted: (label: string) => boolean,
-): Remark[] {
+interface Toolset {
+  tools: Catalog['tools'];
+  /** By label, as is `submitted`. */
+  retired: Set<string>;
+  submitted: Map<string, Candidate>;
+}
+
+function checkToolNames(names: string[], { tools, retired, submitted }: Toolset): Remark[] {
   const seen = new Set<string>();
-  const remarks = agent.tools.flatMap((name, index): Remark[] => {
-    const path = ['tools', index];
-    const label = labelOf({ type: 'tool', name });
-    if (seen.has(name)) return [{ path, message: `"${name}" is listed twice.`, fix: 'List it once.' }];
+  return names.flatMap((name, index): Remark[] => {
+    const remark = (message: string, fix: string): Remark[] => [{ path: ['tools', index], message, fix }];
+    if (seen.has(name)) return remark(`"${name}" is listed twice.`, 'List it once.');
     seen.add(name);
-    if (tools.has(name) || submitted(label)) return [];
+    const label = labelOf({ type: 'tool', name });
+    // A tool with errors of its own still has its name, and is not reported again as missing.
+    if (tools.has(name) || submitted.has(label)) return [];
     if (retired.has(label)) {
-      return [
-        {
-          path,
-          message: `It has the tool "${name}", which would be retired.`,
-          fix: 'Keep the tool, or take it from the agent.',
-        },
-      ];
+      return remark(`It has the tool "${name}", which would be retired.`, 'Keep the tool, or take it from the agent.');
     }
-    const fix = suggest(name, tools.keys(), 'Define that tool, or take it from the list.');
-    return [{ path, message: `There is no tool "${name}".`, fix }];
+    return remark(`There is no tool "${name}".`, suggest(name, tools.keys(), 'Define it, or take it from the list.'));
   });
-  const overflow = checkCeiling(
-    agent,
-    [...seen].flatMap((name) => tools.get(name) ?? []),
-  );
-  return overflow ? [...remarks, overflow] : remarks;
 }
 
 /** Scopes that keep a tool from ever appearing. They are no errors, since a tool may be saved before its agent. */

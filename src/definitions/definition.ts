@@ -6,6 +6,8 @@ export const BUILT_IN_KIND = 'built-in';
 /** Model providers allow 64 characters, and MCP clients put the server's name in front of a tool's. */
 export const MAX_NAME_LENGTH = 48;
 
+export const MAX_DEFINITION_BYTES = 256 * 1024;
+
 export const CEILINGS = {
   maxTools: { min: 1, max: 100, blank: 25 },
   maxToolIterations: { min: 3, max: 25, blank: 6 },

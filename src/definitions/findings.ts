@@ -17,6 +17,8 @@ export interface Remark {
   fix: string;
 }
 
+export const TOO_LARGE = { message: 'The definition is larger than 256 KB.', fix: 'Shorten it.' };
+
 /** A remark with its place. A definition that came from a form has no file or line. */
 export interface Finding extends Partial<Place> {
   /** Such as `tool open_cases`. */

@@ -49,10 +49,10 @@ function convert(schema: z.ZodType): Schema {
 /** YAML reads `maxTools:` as null, which Reins takes for not written or, in place of a set of keys, for an empty one. */
 function allowingBlanks(schema: Schema): Schema {
   const { properties, required = [], additionalProperties: rest } = schema;
-  const orBlank = ({ description, ...inner }: Schema): Schema => ({
-    description,
-    anyOf: [allowingBlanks(inner), { type: 'null' }],
-  });
+  const orBlank = ({ description, ...inner }: Schema): object =>
+    typeof inner.type === 'string' && !inner.enum && inner.const === undefined
+      ? { description, ...allowingBlanks(inner), type: [inner.type, 'null'] }
+      : { description, anyOf: [inner, { type: 'null' }] };
   const entries = Object.entries(properties ?? {}).map(([key, inner]) => [
     key,
     (required.includes(key) ? allowingBlanks : orBlank)(inner as Schema),
@@ -60,6 +60,6 @@ function allowingBlanks(schema: Schema): Schema {
   return {
     ...schema,
     ...(properties && { properties: Object.fromEntries(entries) }),
-    ...(typeof rest === 'object' && rest.type === 'object' && { additionalProperties: orBlank(rest) }),
+    ...(typeof rest === 'object' && rest.type === 'object' && { additionalProperties: orBlank(rest) as Schema }),
   };
 }

@@ -43,7 +43,7 @@ function behaviourOf(definition: ToolDefinition): Pick<Tool, 'description' | 'ca
   }
   const kind = KINDS.find(({ name }) => name === definition.kind);
   return {
-    description: definition.description ?? '',
+    description: definition.description?.trim() ?? '',
     category: kind ? categoryOf(kind, definition.category) : 'action',
     prepare: (context) => prepare(kind, definition, context),
   };

@@ -11,14 +11,16 @@ import {
   type YAMLError,
 } from 'yaml';
 import { wholeWord } from './blame.ts';
-import type { Finding, Path, Place, Submission } from './findings.ts';
+import { MAX_DEFINITION_BYTES } from './definition.ts';
+import { type Finding, type Path, type Place, type Submission, TOO_LARGE } from './findings.ts';
 
 export interface Source {
   path: string;
   text: string;
 }
 
-export const MAX_SOURCE_BYTES = 5 * 1024 * 1024;
+export const MAX_SOURCE_BYTES = 2 * 1024 * 1024;
+const MAX_DOCUMENTS = 20_000;
 const MAX_DEPTH = 32;
 const MAX_ALIASES = 100;
 
@@ -45,11 +47,12 @@ export function readYaml(sources: readonly Source[]): { submissions: Submission[
 }
 
 export function oversize(file: string): Finding {
-  return { file, line: 1, key: '', message: 'The file is larger than 5 MB.', fix: 'Split it into several files.' };
+  return { file, line: 1, key: '', message: 'The file is larger than 2 MB.', fix: 'Split it into several files.' };
 }
 
 function readSource({ path: file, text }: Source): (Submission | Finding)[] {
-  if (Buffer.byteLength(text) > MAX_SOURCE_BYTES) return [oversize(file)];
+  const tooMuch = beyondLimits(file, text);
+  if (tooMuch) return [tooMuch];
   const lineCounter = new LineCounter();
   const placeAt = (offset: number): Place => ({ file, line: Math.max(lineCounter.linePos(offset).line, 1) });
   const toError = ({ offset, message, fix }: Flaw): Finding => ({ ...placeAt(offset), key: '', message, fix });
@@ -67,6 +70,16 @@ function readSource({ path: file, text }: Source): (Submission | Finding)[] {
       return [toError({ offset: startOf(document.contents), message, fix: 'Write the values out in full.' })];
     }
   });
+}
+
+/** Measured before parsing, which is what takes the time. */
+function beyondLimits(file: string, text: string): Finding | undefined {
+  if (Buffer.byteLength(text) > MAX_SOURCE_BYTES) return oversize(file);
+  const documents = text.split(/(?<=\n)(?=(?:---|\.\.\.)\s)/, MAX_DOCUMENTS + 1);
+  if (documents.length > MAX_DOCUMENTS) return { ...oversize(file), message: 'The file has over 20,000 documents.' };
+  const large = documents.findIndex(({ length }) => length > MAX_DEFINITION_BYTES);
+  if (large < 0) return undefined;
+  return { file, line: documents.slice(0, large).join('').split('\n').length, key: '', ...TOO_LARGE };
 }
 
 /** Only the first, since those after it tend to be its echoes. */

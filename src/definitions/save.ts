@@ -62,11 +62,11 @@ async function examine(
   const candidates = alone.flatMap(({ candidate }) => candidate ?? []);
   const proposal = { candidates, retire };
   const together = checkTogether(proposal, await readLatest(store.db));
-  const inOrg = org ? await checkInOrg(candidates, org) : { errors: [], drafts: [] };
+  const inOrg = org ? await checkInOrg(candidates, org) : { errors: [], drafts: [], warnings: [] };
   const report = {
     changes: together.changes,
     errors: inFileOrder([...unread, ...alone.flatMap(({ errors }) => errors), ...together.errors, ...inOrg.errors]),
-    warnings: inFileOrder(together.warnings),
+    warnings: inFileOrder([...together.warnings, ...inOrg.warnings]),
     drafts: inFileOrder(inOrg.drafts),
     checkedInOrg: org !== undefined,
   };

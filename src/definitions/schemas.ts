@@ -12,7 +12,8 @@ const name = z
   .max(MAX_NAME_LENGTH, `may have at most ${MAX_NAME_LENGTH} characters, which leaves room for an MCP client's prefix`)
   .regex(/^[A-Za-z][\w-]*$/, 'must start with a letter and hold only letters, digits, _ and -');
 
-const names = (description: string): z.ZodType => z.array(z.string().min(1)).optional().describe(description);
+const names = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
+  z.array(z.string().min(1)).optional().describe(description);
 
 function ceiling({ min, max, blank }: { min: number; max: number; blank: number }, description: string): z.ZodType {
   const error = `must be a whole number from ${min} to ${max}, or blank for ${blank}`;

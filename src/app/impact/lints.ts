@@ -28,7 +28,8 @@ const SEGMENTER = new Intl.Segmenter(undefined, { granularity: 'word' });
 /** Lints `tools`, comparing each with those before it and with `others`. Reins's own tools are only compared with. */
 export function lint(tools: OfferedTool[], count: CountTokens, agent: string, others: OfferedTool[] = []): Lint[] {
   const isOwn = ({ kind }: OfferedTool): boolean => kind === BUILT_IN_KIND || kind === 'system';
-  const earlier = [...others, ...tools.filter(isOwn)].map(profile);
+  const earlier = new Earlier();
+  for (const tool of [...others, ...tools.filter(isOwn)]) earlier.add(profile(tool));
   return tools
     .filter((tool) => !isOwn(tool))
     .map(profile)
@@ -39,7 +40,7 @@ export function lint(tools: OfferedTool[], count: CountTokens, agent: string, ot
         bloated(current.tool, count),
         longName(current.tool, agent),
       ];
-      earlier.push(current);
+      earlier.add(current);
       return found.filter((advice) => advice !== undefined);
     });
 }
@@ -79,9 +80,9 @@ function vague({ tool, words }: Profile): Lint | undefined {
   };
 }
 
-function overlap({ tool, words, change }: Profile, earlier: Profile[]): Lint | undefined {
-  const sameChange = change && earlier.find((other) => other.change === change);
-  const rival = sameChange || earlier.find((other) => sharedWording(words, other.words) > MOST_SHARED_WORDING);
+function overlap({ tool, words, change }: Profile, earlier: Earlier): Lint | undefined {
+  const sameChange = change && earlier.withChange(change);
+  const rival = sameChange || earlier.wordedLike(words);
   if (!rival) return undefined;
   const { name } = rival.tool;
   return {
@@ -94,11 +95,34 @@ function overlap({ tool, words, change }: Profile, earlier: Profile[]): Lint | u
   };
 }
 
-/** The share of all their words that both have. */
-function sharedWording(a: Set<string>, b: Set<string>): number {
-  let shared = 0;
-  for (const word of a) if (b.has(word)) shared++;
-  return shared / (a.size + b.size - shared || 1);
+/** The tools seen so far, indexed so that a large agent does not compare every pair. */
+class Earlier {
+  readonly #byChange = new Map<string, Profile>();
+  readonly #byWord = new Map<string, Profile[]>();
+
+  add(seen: Profile): void {
+    if (seen.change) this.#byChange.set(seen.change, seen);
+    for (const word of seen.words) {
+      if (!this.#byWord.get(word)?.push(seen)) this.#byWord.set(word, [seen]);
+    }
+  }
+
+  withChange(change: string): Profile | undefined {
+    return this.#byChange.get(change);
+  }
+
+  wordedLike(words: Set<string>): Profile | undefined {
+    // A description that shares enough cannot lack all of these, so the rarest words are enough to find it.
+    const enough = Math.floor(words.size * (1 - MOST_SHARED_WORDING)) + 1;
+    const holders = [...words].map((word) => this.#byWord.get(word) ?? []).sort((a, b) => a.length - b.length);
+    return holders
+      .slice(0, enough)
+      .flat()
+      .find((other) => {
+        const shared = [...words].filter((word) => other.words.has(word)).length;
+        return shared / (words.size + other.words.size - shared) > MOST_SHARED_WORDING;
+      });
+  }
 }
 
 function bloated({ name, inputSchema }: OfferedTool, count: CountTokens): Lint | undefined {
