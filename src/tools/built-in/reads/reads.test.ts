@@ -187,3 +187,101 @@ describe('get_record and get_related_records', () => {
     });
   });
 });
+
+describe('get_picklist_values', () => {
+  const args = { object: 'Case', field: 'component__c' };
+
+  test('honours the record type and the controlling field', async () => {
+    const { text } = await call('get_picklist_values', { ...args, record_type: 'warranty claim' });
+    expect(text.split('\n').slice(0, 2)).toEqual([
+      '4 values. Record type: Warranty_Claim.',
+      'Component__c\twhen Product_Line__c is',
+    ]);
+    expect(rowsOf({ text })).toContain('Motor\tGrinders');
+  });
+
+  test('reads the same dependencies from a describe as UI API gives', async () => {
+    const fromDescribe = rowsOf(await call('get_picklist_values', { ...args, record_type: 'Master' }));
+    expect(fromDescribe).toHaveLength(8);
+    expect(fromDescribe).toEqual(rowsOf(await call('get_picklist_values', { ...args, record_type: 'Support' })));
+  });
+
+  test.each([
+    [{ record_type: 'Warranty_Clam' }, 'Did you mean Warranty_Claim'],
+    [{ field: 'Subject' }, 'is no picklist'],
+  ])('refuses %j', async (wrong, advice) => {
+    expect((await call('get_picklist_values', { ...args, ...wrong })).text).toContain(advice);
+  });
+});
+
+describe('search_records', () => {
+  test("finds O'Brien", async () => {
+    expect((await call('search_records', { text: "O'Brien" })).text).toMatch(
+      /\nContact: \d+\nId\tName\t.*\n003\w{12}\t\w+ O'Brien\t/,
+    );
+  });
+
+  test.each(['Zzyzx OR Aurora', 'Auro*', 'zz} RETURNING User(Name) {', 'zz\\'])('takes %j as text', async (text) => {
+    expect(await call('search_records', { text })).toMatchObject({
+      status: 'succeeded',
+      text: expect.stringContaining('Nothing matches'),
+    });
+  });
+
+  test('says when more match than it shows', async () => {
+    await create('Product2', Array(51).fill({ Name: 'Plentiful' }));
+    expect((await call('search_records', { text: 'plentiful', objects: ['product2'] })).text).toContain(
+      'first 50; more match',
+    );
+  });
+});
+
+describe('run_report', () => {
+  test("gives a summary's totals, subtotals and rows as the user sees them", async () => {
+    const mine = await h.query('SELECT Amount FROM Opportunity WHERE IsClosed = false', 'rep');
+    const pages = await call('run_report', { report: 'pipeline by stage' }, 'rep');
+    const [heading, header] = pages.text.split('\n');
+    expect(heading).toContain(` ${mine.reduce((sum, { Amount }) => sum + Amount, 0)}`);
+    expect(heading).toContain(`"Record Count" ${mine.length}`);
+    expect(heading).not.toContain('cut');
+    expect(header).toMatch(/^Stage\t/);
+    expect(rowsOf(pages)).toHaveLength(mine.length + Number(/first (\d+) rows are subtotals/.exec(heading)[1]));
+  });
+
+  test('says when Salesforce cut the result', async () => {
+    await create('Account', Array(2000).fill({ Name: 'Reported' }));
+    expect((await call('run_report', { report: 'All_Accounts' })).text).toMatch(
+      /^rows 1-50 of 2000\..*Salesforce cut this report/,
+    );
+  });
+
+  test('suggests the nearest name', async () => {
+    expect((await call('run_report', { report: 'Pipline by stage' })).text).toContain('Did you mean Pipeline by Stage');
+  });
+});
+
+test.each(['admin', 'rep', 'support', 'viewer'])(
+  'every tool gives %s data, or a refusal that names its layer',
+  async (user) => {
+    const [{ Id: id }] = await h.query('SELECT Id FROM Case LIMIT 1');
+    const samples = {
+      query_records: { soql: 'SELECT AnnualRevenue FROM Account' },
+      describe_object: { object: 'Opportunity' },
+      get_picklist_values: { object: 'Case', field: 'Status' },
+      aggregate_records: { object: 'Opportunity', metrics: ['AVG(Amount)'] },
+      search_records: { text: 'grinder' },
+      get_record: { id },
+      get_related_records: { id, relationship: 'Tasks' },
+      run_report: { report: 'Open Cases by Priority' },
+    };
+    for (const { name } of READ_TOOLS) {
+      const { status, error } = await call(name, samples[name], user);
+      if (user === 'admin' || !error) expect(status, name).toBe('succeeded');
+      else
+        expect(error, name).toMatchObject({
+          layer: expect.stringMatching(/^(input|salesforce)$/),
+          next: expect.any(String),
+        });
+    }
+  },
+);
