@@ -11,7 +11,7 @@ export const MATCHES = ['contains', 'starts', 'exact'] as const;
 export type Match = (typeof MATCHES)[number];
 
 /** Salesforce's limit for one string in a condition. */
-export const MAX_STRING = 4000;
+const MAX_STRING = 4000;
 
 const ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t', '\b': '\\b', '\f': '\\f' };
 const DECIMAL = /^-?\d+(\.\d+)?$/;

@@ -28,7 +28,7 @@ export interface Resolved {
   errors: SoqlError[];
 }
 
-export interface Operand {
+interface Operand {
   field: FieldDescribe;
   object: string;
 }

@@ -8,7 +8,7 @@ import { type Line, type Table, tabulate } from './table.ts';
 export const PAGE_ROWS = 50;
 
 /** About 8,000 tokens, well inside what MCP hosts take from one call. */
-export const PAGE_CHARACTERS = 30_000;
+const PAGE_CHARACTERS = 30_000;
 
 /** The input through which a tool's next page is asked for. */
 export const CURSOR_INPUT = { cursor: { type: 'string' } };

@@ -17,7 +17,7 @@ export type Slot = Span & { name: string } & (
     | { takes: 'limit' | 'offset' | 'periods' | 'coordinate' }
   );
 
-export function placeholderName({ text }: Literal): string {
+function placeholderName({ text }: Literal): string {
   return text.slice(1).trim();
 }
 
