@@ -2,10 +2,11 @@
 import module from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 
-// The HTTP client's parser is WebAssembly. Optimizing it takes much memory, delays exit, and gains no measurable speed.
+// The HTTP client's parser is WebAssembly. Optimizing it costs Node 20 much memory, for little speed.
 setFlagsFromString('--liftoff-only');
-// From Node 22 on, this keeps compiled code between runs. It covers only what is imported after it.
-(module as { enableCompileCache?(): unknown }).enableCompileCache?.();
+// From Node 22 on, this keeps compiled code between runs. It covers only what is imported after it. The cache
+// lies beside the code, because others could write to the default place in the shared temporary folder.
+(module as { enableCompileCache?(folder: string): unknown }).enableCompileCache?.(`${import.meta.dirname}/.cache`);
 const { runCli } = await import('./run.ts');
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
