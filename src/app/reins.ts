@@ -11,8 +11,10 @@ export interface Reins {
   store: Store;
   gate: Gate;
   connections: Connections;
-  /** Asks the org whose token the settings hold, and lets that user into this home. */
-  signIn(): Promise<SignedIn>;
+  /** Asks the org whose token this is, by default the one in the settings, and lets that user into this home. */
+  signIn(token?: string): Promise<SignedIn>;
+  /** From now on a held call's text links to the approval page of the server at `url`. */
+  linkApprovals(url: string): void;
   close(): Promise<void>;
 }
 
@@ -25,15 +27,21 @@ export async function openReins(settings: Settings): Promise<Reins> {
   const store = await openHome(settings.home);
   const signedIn = new Map<string, OrgConnection>();
   const connections: Connections = async (userId) => signedIn.get(userId) ?? notSignedIn();
+  let serverUrl: string | undefined;
   const howToApprove = (id: string): string =>
-    `Only the user may approve it, by running \`${commandLine(settings, `approve ${id}`)}\` themselves.`;
+    serverUrl
+      ? `Only the user may approve it, at ${serverUrl}/approvals/${id}`
+      : `Only the user may approve it, by running \`${commandLine(settings, `approve ${id}`)}\` themselves.`;
   const gate = new Gate({ store, connections, howToApprove });
   return {
     store,
     gate,
     connections,
-    async signIn() {
-      const { orgUrl: url, orgToken: token } = settings;
+    linkApprovals(url) {
+      serverUrl = url;
+    },
+    async signIn(token = settings.orgToken) {
+      const url = settings.orgUrl;
       if (!url || !token) notSignedIn();
       const connection = connect({ url, tokens: { current: async () => token } });
       const org = connection.reader();

@@ -117,6 +117,27 @@ export interface DefinitionRow {
   body: string;
 }
 
+/** `hash` is the SHA-256 of the secret, which is stored nowhere. `scopes` are separated by spaces. */
+export interface ApiKeyRow {
+  id: string;
+  hash: string;
+  user_id: string;
+  name: string;
+  scopes: string;
+  agent: string | null;
+  created_at: number;
+  expires_at: number;
+  revoked_at: number | null;
+}
+
+/** A `ticket` is good for one thing: to be exchanged, once, for a `session`. */
+export interface BrowserSessionRow {
+  hash: string;
+  kind: 'session' | 'ticket';
+  user_id: string;
+  expires_at: number;
+}
+
 export interface Tables {
   head: HeadRow;
   settings: { name: string; value: string };
@@ -132,6 +153,8 @@ export interface Tables {
   conversations: ConversationRow;
   conversation_entries: ConversationEntryRow;
   definitions: DefinitionRow;
+  api_keys: ApiKeyRow;
+  browser_sessions: BrowserSessionRow;
   attachments: { id: string; user_id: string; name: string; size: number; digest: string; created_at: number };
   attachment_chunks: { attachment_id: string; position: number; bytes: Uint8Array };
 }

@@ -2,6 +2,7 @@ import { createAttachments } from './attachments.ts';
 import { createAudit } from './audit.ts';
 import { createCalls } from './calls.ts';
 import { createConversations } from './conversations.ts';
+import { createCredentials } from './credentials.ts';
 import { createDefinitions } from './definitions.ts';
 import type { Migration } from './migration.ts';
 
@@ -12,4 +13,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   attachments: createAttachments,
   conversations: createConversations,
   definitions: createDefinitions,
+  credentials: createCredentials,
 };
