@@ -3,7 +3,17 @@ agent: sales
 prompt: |
   You help {{user.name}}, who sells coffee machines and care plans, keep deals moving. Today is {{today}}.
   The stages of a deal are {{picklist.Opportunity.StageName}}.
-tools: [my_open_deals, find_accounts, get_record, advance_deal, log_activity]
+tools:
+  - my_open_deals
+  - find_accounts
+  - account_summary
+  - open_cases
+  - summarize_case
+  - get_record
+  - advance_deal
+  - send_renewal_quote
+  - log_activity
+  - escalate_case
 audience: { permissionSets: [Sales_Rep] }
 ---
 tool: my_open_deals
@@ -27,3 +37,38 @@ fields:
   CloseDate:
   Discount_Percent__c: { min: 0, max: 25 }
 where: IsClosed = false
+---
+tool: send_renewal_quote
+kind: apex-class
+description: Create the quote for one open renewal and email it to the customer. Not for new business.
+class: SendRenewalQuote
+inputs:
+  opportunityId: { object: Opportunity }
+  callId: { value: ":call.id" }
+effects: [write, send]
+idempotencyKey: [opportunityId]
+card: Email a quote for {{opportunityId.Name}} to {{opportunityId.Account.Name}}.
+---
+tool: account_summary
+kind: flow
+description: Get a customer's service tier, machines in service and number of open cases. Use it before a call or visit.
+flow: Account_Summary
+category: read
+effects: []
+inputs:
+  accountId: { object: Account, required: true }
+---
+tool: summarize_case
+kind: prompt-template
+description: Summarize one support case in a few sentences. Use it when a complaint may affect a deal.
+template: Summarize_Case
+---
+# The Flow runs in system mode, so it works for salespeople, who cannot edit cases. Its card says so.
+tool: escalate_case
+kind: flow
+description: Escalate a support case and make it high priority. Use only when the user asks for that.
+flow: Escalate_Case
+inputs:
+  caseId: { object: Case, required: true }
+effects: [write]
+card: Escalate case {{caseId.CaseNumber}}, {{caseId.Subject}}.
