@@ -1,4 +1,5 @@
 import { ReinsError } from '../core/errors.ts';
+import type { Json } from '../core/json.ts';
 import { suggest } from '../core/nearest.ts';
 import type { FieldDescribe, ObjectDescribe, OrgReader } from './org.ts';
 
@@ -126,4 +127,9 @@ export function isIdField({ type }: Pick<FieldDescribe, 'type'>): boolean {
 
 export function isNumberField({ type }: Pick<FieldDescribe, 'type'>): boolean {
   return type === 'int' || type === 'long' || type === 'double' || type === 'currency' || type === 'percent';
+}
+
+/** Equal for values that Salesforce would find with the same `=` condition. */
+export function matchText(field: FieldDescribe, value: Json | undefined): string {
+  return field.caseSensitive || isIdField(field) ? String(value) : String(value).toLowerCase();
 }

@@ -1,6 +1,7 @@
 import type { Problem } from '../../core/errors.ts';
-import type { Json, Value, Values } from '../../core/json.ts';
+import type { Values } from '../../core/json.ts';
 import type { RecordsStep, WatchedRecord } from '../../core/plan.ts';
+import { fieldOf, matchText } from '../../salesforce/fields.ts';
 import type { OrgReader } from '../../salesforce/org.ts';
 import { readRecords, valueAt } from '../../salesforce/records.ts';
 
@@ -69,11 +70,10 @@ async function compare(
 async function takenKeys(org: OrgReader, { object, matchKey, rows }: RecordsStep): Promise<number[]> {
   const keys = rows.flatMap(({ absentKey }) => absentKey ?? []);
   if (!matchKey || keys.length === 0) return [];
-  const exact = (await org.describe(object)).fields.some(
-    ({ name, caseSensitive }) => name === matchKey && caseSensitive,
-  );
-  const fold = (key: Json | Value | undefined): string => (exact ? String(key) : String(key).toLowerCase());
+  const field = fieldOf(await org.describe(object), matchKey);
   const found = await readRecords(org, { object, fields: [matchKey], by: matchKey, values: keys });
-  const taken = new Set(found.map((record) => fold(record[matchKey])));
-  return rows.flatMap(({ absentKey }, position) => (absentKey != null && taken.has(fold(absentKey)) ? position : []));
+  const taken = new Set(found.map((record) => matchText(field, record[matchKey])));
+  return rows.flatMap(({ absentKey }, position) =>
+    absentKey != null && taken.has(matchText(field, absentKey)) ? position : [],
+  );
 }

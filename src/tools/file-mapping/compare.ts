@@ -1,11 +1,6 @@
 import type { Value } from '../../core/json.ts';
 import type { FieldDescribe } from '../../salesforce/org.ts';
 
-/** Equal for values that Salesforce would find with the same `=` condition. */
-export function matchText({ caseSensitive, type }: FieldDescribe, value: Value): string {
-  return caseSensitive || type === 'id' || type === 'reference' ? String(value) : String(value).toLowerCase();
-}
-
 /** Whether sending `wanted` would leave the field as it is, given how Salesforce stores each type. */
 export function isStoredAs(field: FieldDescribe, stored: Value, wanted: Value): boolean {
   if (stored === wanted) return true;

@@ -1,10 +1,9 @@
 import type { Value } from '../../core/json.ts';
-import { fieldOf, lookupOf } from '../../salesforce/fields.ts';
+import { fieldOf, lookupOf, matchText } from '../../salesforce/fields.ts';
 import { isId, longId } from '../../salesforce/ids.ts';
 import type { FieldDescribe, ObjectDescribe, OrgReader } from '../../salesforce/org.ts';
 import { queryAllPages, readRecords } from '../../salesforce/records.ts';
 import type { Reach } from '../kind.ts';
-import { matchText } from './compare.ts';
 import { unsound } from './problems.ts';
 
 export interface Parent {

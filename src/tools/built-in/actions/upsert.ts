@@ -1,8 +1,8 @@
 import { ReinsError } from '../../../core/errors.ts';
-import type { Json, JsonObject, Value } from '../../../core/json.ts';
+import type { JsonObject, Value } from '../../../core/json.ts';
 import { phrase } from '../../../core/phrase.ts';
 import type { Plan } from '../../../core/plan.ts';
-import { fieldOf, isIdField } from '../../../salesforce/fields.ts';
+import { fieldOf, matchText } from '../../../salesforce/fields.ts';
 import type { FieldDescribe, ObjectDescribe, OrgReader } from '../../../salesforce/org.ts';
 import { readRecords } from '../../../salesforce/records.ts';
 import { type ChangeSet, planChanges } from '../../changes/plan-changes.ts';
@@ -25,7 +25,7 @@ export async function planUpsert(
   const key = keyField(object, keyName);
   const keyed = checkEach(records, (record) => withKey(key, record));
   assertDistinct(
-    keyed.map(({ value }) => folded(key, value)),
+    keyed.map(({ value }) => matchText(key, value)),
     key.name,
   );
   const matches = await idsByKey(
@@ -36,7 +36,7 @@ export async function planUpsert(
   );
 
   const rows = checkEach([...keyed.entries()], ([index, { value, rest }]): ChangeSet['rows'][number] => {
-    const [id, ...others] = matches.get(folded(key, value)) ?? [];
+    const [id, ...others] = matches.get(matchText(key, value)) ?? [];
     if (id && others.length > 0) throw ambiguous(key, value, [id, ...others]);
     assertMayChange(object, id ? 'update' : 'create');
     // Creates and updates travel apart, so each row keeps its place in the call's list.
@@ -50,10 +50,10 @@ export async function planUpsert(
   });
 
   const creates = rows.filter(({ id }) => !id);
-  const keyById = new Map(rows.map(({ id }, index) => [id, folded(key, keyed[index]?.value)]));
+  const keyById = new Map(rows.map(({ id }, index) => [id, matchText(key, keyed[index]?.value)]));
   const only: ChangeSet['only'] = {
     fields: [key.name],
-    allows: (values, id) => folded(key, values[key.name]) === keyById.get(id),
+    allows: (values, id) => matchText(key, values[key.name]) === keyById.get(id),
   };
   const plan = await planChanges(org, [
     { operation: 'create', object, rows: creates, matchKey: key.name },
@@ -85,11 +85,6 @@ function withKey(key: FieldDescribe, record: JsonObject): { value: Value; rest: 
   throw new ReinsError('input', 'missing_key', `The record has no ${key.name}.`, 'Give every record its key.');
 }
 
-/** Salesforce ignores letter case in text, unless the field says otherwise. */
-function folded(key: FieldDescribe, value: Json | undefined): string {
-  return key.caseSensitive || isIdField(key) ? String(value) : String(value).toLowerCase();
-}
-
 async function idsByKey(
   org: OrgReader,
   object: ObjectDescribe,
@@ -98,7 +93,7 @@ async function idsByKey(
 ): Promise<Map<string, string[]>> {
   const ids = new Map<string, string[]>();
   for (const record of await readRecords(org, { object: object.name, fields: [key.name], by: key.name, values })) {
-    const value = folded(key, record[key.name]);
+    const value = matchText(key, record[key.name]);
     const same = ids.get(value) ?? [];
     same.push(String(record.Id));
     ids.set(value, same);
