@@ -52,6 +52,8 @@ export interface ActionStep {
   body: JsonObject;
   /** `custom` is Apex or a Flow: it may follow the return contract, and may have acted before it threw. */
   executor: 'standard' | 'custom';
+  /** The id of the record that this step is for, by which the outcome tells several steps apart. */
+  target?: string;
 }
 
 /** Rows that the plan accounts for but does not send. */

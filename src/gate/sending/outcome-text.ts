@@ -81,13 +81,15 @@ function failureLines(steps: StoredStep[]): string[] {
     const first = rowsBefore + 1;
     rowsBefore += rows.length;
     if (!outcome) return [];
-    if (outcome.state !== 'done')
-      return [`${outcome.state === 'unknown' ? 'unknown' : 'not sent'}: ${fact(outcome.problem)}`];
+    const target = step.transport === 'action' ? step.target : undefined;
+    const line = (which: string | undefined, result: string, problem: Problem): string =>
+      `${which ? `${which} ` : ''}${result}: ${fact(problem)}`;
+    if (outcome.state !== 'done') return line(target, outcome.state.replace('-', ' '), outcome.problem);
     return outcome.rows.flatMap(({ outcome: result, problem }, index) => {
       if (!problem) return [];
       const row = rows[index];
       const which = row && (row.line ? `line ${row.line}` : (row.id ?? `row ${first + index}`));
-      return `${which ? `${which} ` : ''}${result}: ${fact(problem)}`;
+      return line(which ?? target, result, problem);
     });
   });
 }

@@ -74,7 +74,7 @@ async function planEmails(args: Args, context: RunContext): Promise<Plan> {
       watched: recipients.map(({ watched }) => watched),
       messages: emails.length,
     },
-    steps: emails.map((email) => standardAction('emailSimple', inputOf(email, related))),
+    steps: emails.map((email) => ({ ...standardAction('emailSimple', inputOf(email, related)), target: email.to.id })),
   };
 }
 
