@@ -26,27 +26,36 @@ export interface NamedRecord {
   values: Values;
 }
 
-/** Reads records of any objects, in the order given, and refuses when the user cannot see one of them. */
-export async function readNamed(
+type FieldsOf = (object: ObjectDescribe) => string[];
+
+/** Those of the records that the user can see, by id. The ids may be of any objects, and must be in their long form. */
+export async function findNamed(
   org: OrgReader,
-  given: string[],
-  fieldsOf: (object: ObjectDescribe) => string[] = () => [],
-): Promise<NamedRecord[]> {
-  const ids = given.map(longId);
+  ids: string[],
+  fieldsOf: FieldsOf = () => [],
+): Promise<Map<string, NamedRecord>> {
   const groups = await groupByObject(org, ids);
-  const reads = groups.map(({ object, ids: values }) => ({
-    object: object.name,
-    fields: [...namingFields(object), ...fieldsOf(object)],
-    values,
-  }));
-  const found = new Map((await readEach(org, reads)).flat().map((record) => [record.Id, record]));
-  return ids.map((id) => {
-    const { object } = groups.find((group) => group.ids.includes(id)) as ObjectIds;
-    const record = found.get(id);
-    if (!record) throw notFound(object.name, [id]);
-    const values = valuesOf(record, [...namingFields(object), ...fieldsOf(object)]);
-    return { id, object, name: nameOf(object, record) ?? id, values };
-  });
+  const fields = (object: ObjectDescribe): string[] => [...namingFields(object), ...fieldsOf(object)];
+  const results = await readEach(
+    org,
+    groups.map(({ object, ids: values }) => ({ object: object.name, fields: fields(object), values })),
+  );
+  const named = groups.flatMap(({ object }, index) =>
+    (results[index] ?? []).map((record): NamedRecord => {
+      const id = String(record.Id);
+      return { id, object, name: nameOf(object, record) ?? id, values: valuesOf(record, fields(object)) };
+    }),
+  );
+  return new Map(named.map((record) => [record.id, record]));
+}
+
+/** The records in the order given. Refuses when the user cannot see one of them. */
+export async function readNamed(org: OrgReader, given: string[], fieldsOf?: FieldsOf): Promise<NamedRecord[]> {
+  const ids = given.map(longId);
+  const found = await findNamed(org, ids, fieldsOf);
+  const missing = ids.find((id) => !found.has(id));
+  if (missing) throw notFound((await objectOfId(org, missing)).name, [missing]);
+  return ids.flatMap((id) => found.get(id) ?? []);
 }
 
 export async function readOneNamed(org: OrgReader, id: string): Promise<NamedRecord> {

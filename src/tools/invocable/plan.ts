@@ -1,9 +1,9 @@
 import type { Json, JsonObject } from '../../core/json.ts';
 import { type Phrase, phrase } from '../../core/phrase.ts';
-import type { Effect, Plan } from '../../core/plan.ts';
+import type { Effect, Plan, WatchedRecord } from '../../core/plan.ts';
 import { isId, longId } from '../../salesforce/ids.ts';
 import { type OrgReader, undefinedIfRefused } from '../../salesforce/org.ts';
-import { mention, type NamedRecord, readNamed } from '../changes/names.ts';
+import { findNamed, mention, type NamedRecord, readNamed } from '../changes/names.ts';
 import { checkId } from '../changes/rows.ts';
 import { bind, boundToCall, without } from '../input-rules.ts';
 import type { RunContext } from '../kind.ts';
@@ -41,16 +41,18 @@ export async function planInvocation(action: Invocable, args: JsonObject, contex
       onChange: 'stale',
       details,
       notes,
-      watched: [...records.values()].map(({ object, id, values: read }) => ({
-        object: object.name,
-        id,
-        values: Object.fromEntries(pathsIn(card, object.name).map((field) => [field, read[field] ?? null])),
-      })),
+      watched: [...records.values()].map((record) => watch(record, card)),
       messages: effects.includes('send') ? 1 : 0,
       intent: [path, repeatKey ? Object.fromEntries(repeatKey.map((name) => [name, values[name] ?? null])) : steady],
     },
     steps: [{ transport: 'action', executor: 'custom', path, body: { inputs: [input] } }],
   };
+}
+
+/** The call goes stale when a record is gone, or when a field that the admin's text shows of it has changed. */
+function watch({ object, id, values }: NamedRecord, card: CardText | undefined): WatchedRecord {
+  const paths = pathsIn(card, object.name).filter((path) => Object.hasOwn(values, path));
+  return { object: object.name, id, values: Object.fromEntries(paths.map((path) => [path, values[path] ?? null])) };
 }
 
 function holdsIds({ shape }: Input): boolean {
@@ -86,13 +88,21 @@ async function recordsNamed(
   const idsIn = (some: Input[]): string[] => [
     ...new Set(some.flatMap(({ name }) => [values[name]].flat().filter(isId))),
   ];
-  const read = async (ids: string[]): Promise<[string, NamedRecord][]> =>
-    (await readNamed(org, ids, ({ name }) => pathsIn(card, name))).map((record, at) => [ids[at] as string, record]);
   const [declared, guessed] = await Promise.all([
-    read(idsIn(inputs.filter(holdsIds))),
-    read(idsIn(inputs.filter(({ shape }) => shape === 'plain'))).catch(undefinedIfRefused),
+    readNamed(org, idsIn(inputs.filter(holdsIds)), ({ name }) => pathsIn(card, name)),
+    recordsAmong(org, idsIn(inputs.filter(({ shape }) => shape === 'plain'))).catch(undefinedIfRefused),
   ]);
-  return new Map([...(guessed ?? []), ...declared]);
+  return new Map([...(guessed ?? []), ...declared.map((record) => [record.id, record] as const)]);
+}
+
+async function recordsAmong(org: OrgReader, texts: string[]): Promise<[string, NamedRecord][]> {
+  if (texts.length === 0) return [];
+  const prefixes = new Set((await org.listObjects()).map(({ keyPrefix, queryable }) => queryable && keyPrefix));
+  const found = await findNamed(org, texts.filter((text) => prefixes.has(text.slice(0, 3))).map(longId));
+  return texts.flatMap((text) => {
+    const record = found.get(longId(text));
+    return record ? [[text, record]] : [];
+  });
 }
 
 function shown(value: Json, records: Map<Json, NamedRecord>): string {

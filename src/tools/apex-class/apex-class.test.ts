@@ -1,0 +1,76 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, it } from 'vitest';
+import { useHarness } from '../../../test/support/harness.ts';
+
+const TYPED_REQUEST = `
+  public class Line { @InvocableVariable public String sku; }
+  public class Request {
+    @InvocableVariable public Integer count;
+    @InvocableVariable public Date due;
+    @InvocableVariable public List<Id> accountIds;
+    @InvocableVariable public Account draft;
+    @InvocableVariable public Line line;
+  }`;
+
+/** Each class: its API version, its sharing, its code, and whether it runs in system mode. */
+const CLASSES = {
+  Current: [67, 'with sharing', "// without sharing\nString text = 'SYSTEM_MODE';", 'no'],
+  Older: [66, 'with sharing', '// WITH USER_MODE\n', 'yes'],
+  OlderInPart: [66, 'with sharing', 'insert as user new Account();', 'unknown'],
+  Unshared: [67, 'without sharing', '', 'yes'],
+  Elevated: [67, 'with sharing', 'insert as system new Account();', 'yes'],
+};
+
+const STAND_INS = {
+  Current: '(input) => ({ output: JSON.stringify(input) })',
+  Older: "() => { throw new Error('Out of stock\\nClass.Older.run: line 9, column 1'); }",
+};
+
+const project = mkdtempSync(join(tmpdir(), 'reins-apex-'));
+afterAll(() => rmSync(project, { recursive: true }));
+for (const folder of ['classes', 'stand-ins']) mkdirSync(join(project, folder));
+const write = (path, text) => writeFileSync(join(project, path), text);
+write('sfdx-project.json', JSON.stringify({ packageDirectories: [{ path: 'classes' }] }));
+for (const [name, [version, sharing, code]] of Object.entries(CLASSES)) {
+  const method = `@InvocableMethod public static List<String> run(List<Request> requests) { ${code} return null; }`;
+  write(`classes/${name}.cls`, `public ${sharing} class ${name} { ${TYPED_REQUEST} ${method} }`);
+  write(`classes/${name}.cls-meta.xml`, `<ApexClass><apiVersion>${version}.0</apiVersion></ApexClass>`);
+}
+for (const [name, code] of Object.entries(STAND_INS)) write(`stand-ins/${name}.ts`, `export default ${code}`);
+
+const names = Object.keys(CLASSES);
+const h = useHarness({
+  project,
+  definitions: [
+    ...names.map((name) => `{ tool: ${name}, kind: apex-class, class: ${name}, description: A test tool. }`),
+    `{ agent: test, tools: [${names}] }`,
+  ].join('\n---\n'),
+});
+
+it("tells system mode from a class's version and code, not from its comments or strings", async () => {
+  const { tools } = await h.as('admin').offer();
+  const modes = names.map((name) => tools.find((tool) => tool.name === name).reach.systemMode);
+  expect(modes).toEqual(Object.values(CLASSES).map((row) => row[3]));
+});
+
+it('passes numbers, dates, lists of ids, records and Apex-defined values in their types', async () => {
+  const { id } = await h.write('POST', '/sobjects/Account', { Name: 'Acme' });
+  const draft = { Name: 'Draft', attributes: { type: 'User' } };
+  const args = { count: '3', due: '2027-03-01', accountIds: [id.slice(0, 15)], draft, line: { sku: 'A-1' } };
+  const call = await h.as('admin').act('Current', args);
+  expect(JSON.parse(call.text.split('\n')[1])).toEqual({
+    ...args,
+    count: 3,
+    accountIds: [id],
+    draft: { Name: 'Draft', attributes: { type: 'Account' } },
+  });
+});
+
+it('is unknown after an exception, which comes with HTTP 400, and shows no trace', async () => {
+  const call = await h.as('admin').act('Older', { count: 1 });
+  expect(call).toMatchObject({ status: 'unknown', text: expect.stringContaining('Out of stock') });
+  expect(call.text).not.toContain('line 9');
+  expect((await h.as('admin').call('Older', { count: 1 })).status).toBe('refused');
+});
