@@ -5,6 +5,7 @@
 public with sharing class RegisterMachines {
   private static final String SERIAL_COLUMN = 'Serial Number';
 
+  /** The action's inputs, which become the tool's arguments. */
   public class Request {
     @InvocableVariable(label='Account' description='The id of the account that received the machines.' required=true)
     public Id accountId;
@@ -13,6 +14,7 @@ public with sharing class RegisterMachines {
     public String file;
   }
 
+  /** The return contract that Reins reads. */
   public class Result {
     @InvocableVariable(label='Success' description='Whether the list could be read.')
     public Boolean success;
@@ -24,6 +26,11 @@ public with sharing class RegisterMachines {
     public String data;
   }
 
+  /**
+   * Saves the new machines of all the lists together.
+   * @param requests One for each delivery list.
+   * @return One result for each request, in the same order.
+   */
   @InvocableMethod(label='Register Machines' description='Registers the machines on an attached delivery list.')
   public static List<Result> register(List<Request> requests) {
     List<Set<String>> lists = new List<Set<String>>();

@@ -4,14 +4,18 @@ private class RegisterMachinesTest {
 
   @IsTest
   static void registersEachSerialOnce() {
-    Assert.areEqual('Registered 2 of 2 machines.', register(DELIVERY).message, 'Both are new');
-    Assert.areEqual('Registered 0 of 2 machines.', register(DELIVERY).message, 'Both are known');
-    Assert.areEqual(2, [SELECT COUNT() FROM Machine__c], 'The repeat adds nothing');
+    System.runAs(TestUsers.holding('Support_Agent')) {
+      Assert.areEqual('Registered 2 of 2 machines.', register(DELIVERY).message, 'Both are new');
+      Assert.areEqual('Registered 0 of 2 machines.', register(DELIVERY).message, 'Both are known');
+      Assert.areEqual(2, [SELECT COUNT() FROM Machine__c], 'The repeat adds nothing');
+    }
   }
 
   @IsTest
   static void refusesAFileWithoutRows() {
-    Assert.isFalse(register('{"text":"A letter"}').success, 'Text has no serial numbers');
+    System.runAs(TestUsers.holding('Support_Agent')) {
+      Assert.isFalse(register('{"text":"A letter"}').success, 'Text has no serial numbers');
+    }
   }
 
   private static RegisterMachines.Result register(String file) {

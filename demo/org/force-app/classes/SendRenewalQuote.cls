@@ -7,6 +7,7 @@
 public with sharing class SendRenewalQuote {
   private static final Integer VALID_DAYS = 30;
 
+  /** The action's inputs, which become the tool's arguments. */
   public class Request {
     @InvocableVariable(label='Opportunity' description='The id of an open renewal.' required=true)
     public Id opportunityId;
@@ -18,6 +19,7 @@ public with sharing class SendRenewalQuote {
     public String callId;
   }
 
+  /** The return contract that Reins reads. */
   public class Result {
     @InvocableVariable(label='Success' description='Whether the customer has the quote.')
     public Boolean success;
@@ -38,6 +40,11 @@ public with sharing class SendRenewalQuote {
     Result result;
   }
 
+  /**
+   * Takes all the requests through each step together, so that queries do not grow with their number.
+   * @param requests One for each renewal.
+   * @return One result for each request, in the same order.
+   */
   @InvocableMethod(label='Send Renewal Quote' description='Creates the quote for a renewal and emails it to the customer.')
   public static List<Result> send(List<Request> requests) {
     List<Job> jobs = new List<Job>();
@@ -137,7 +144,7 @@ public with sharing class SendRenewalQuote {
     }
   }
 
-  /** Call_Id__c is unique, so of two calls that race with one callId, only one gets a quote. */
+  // Call_Id__c is unique, so of two calls that race with one callId, only one gets a quote.
   private static void createQuotes(List<Job> jobs) {
     List<Quote> offers = new List<Quote>();
     for (Job job : jobs) {
@@ -160,7 +167,7 @@ public with sharing class SendRenewalQuote {
     }
   }
 
-  /** Throws if any email is refused. That takes back every quote and email, so no quote stays unsent. */
+  // Throws if any email is refused. That takes back every quote and email, so no quote stays unsent.
   private static void sendEmails(List<Job> jobs) {
     List<Messaging.SingleEmailMessage> emails = new List<Messaging.SingleEmailMessage>();
     for (Job job : jobs) {

@@ -2,52 +2,62 @@
 private class SendRenewalQuoteTest {
   @TestSetup
   static void createRenewal() {
-    Account customer = new Account(Name = 'Café Teste');
-    insert customer;
-    insert new Contact(LastName = 'O\'Test', Email = 'buyer@cafe.example', AccountId = customer.Id);
-    insert new Opportunity(
-      Name = 'Care Plan renewal',
-      AccountId = customer.Id,
-      RecordTypeId = Schema.SObjectType.Opportunity.getRecordTypeInfosByDeveloperName().get('Renewal').getRecordTypeId(),
-      StageName = 'Qualification',
-      CloseDate = Date.today().addDays(20),
-      Amount = 1560
-    );
+    System.runAs(TestUsers.holding('Sales_Rep')) {
+      Account customer = new Account(Name = 'Café Teste');
+      insert customer;
+      insert new Contact(LastName = 'O\'Test', Email = 'buyer@cafe.example', AccountId = customer.Id);
+      insert new Opportunity(
+        Name = 'Care Plan renewal',
+        AccountId = customer.Id,
+        RecordTypeId = Schema.SObjectType.Opportunity.getRecordTypeInfosByDeveloperName().get('Renewal').getRecordTypeId(),
+        StageName = 'Qualification',
+        CloseDate = Date.today().addDays(20),
+        Amount = 1560
+      );
+    }
   }
 
   @IsTest
   static void sendsOneQuote() {
-    SendRenewalQuote.Result result = send('call-1');
+    System.runAs(TestUsers.holding('Sales_Rep')) {
+      SendRenewalQuote.Result result = send('call-1');
 
-    Assert.isTrue(result.success, result.message);
-    Map<String, Object> data = (Map<String, Object>) JSON.deserializeUntyped(result.data);
-    Assert.areEqual('buyer@cafe.example', data.get('sentTo'), 'The contact gets the quote');
-    Assert.areEqual(1, Limits.getEmailInvocations(), 'One email is sent');
+      Assert.isTrue(result.success, result.message);
+      Map<String, Object> data = (Map<String, Object>) JSON.deserializeUntyped(result.data);
+      Assert.areEqual('buyer@cafe.example', data.get('sentTo'), 'The contact gets the quote');
+      Assert.areEqual(1, Limits.getEmailInvocations(), 'One email is sent');
+    }
   }
 
   @IsTest
   static void sendsOnceForOneCallId() {
-    SendRenewalQuote.Result first = send('call-1');
-    SendRenewalQuote.Result second = send('call-1');
+    System.runAs(TestUsers.holding('Sales_Rep')) {
+      SendRenewalQuote.Result first = send('call-1');
+      SendRenewalQuote.Result second = send('call-1');
 
-    Assert.areEqual(first.data, second.data, 'The repeat gets the first quote back');
-    Assert.areEqual(1, Limits.getEmailInvocations(), 'The repeat sends nothing');
+      Assert.areEqual(first.data, second.data, 'The repeat gets the first quote back');
+      Assert.areEqual(1, Limits.getEmailInvocations(), 'The repeat sends nothing');
+    }
   }
 
   @IsTest
   static void refusesAClosedRenewal() {
-    update new Opportunity(Id = renewalId(), StageName = 'Closed Lost');
+    System.runAs(TestUsers.holding('Sales_Rep')) {
+      update new Opportunity(Id = renewalId(), StageName = 'Closed Lost');
 
-    Assert.isFalse(send(null).success, 'A closed renewal gets no quote');
-    Assert.areEqual(0, [SELECT COUNT() FROM Quote], 'No quote is saved');
+      Assert.isFalse(send(null).success, 'A closed renewal gets no quote');
+      Assert.areEqual(0, [SELECT COUNT() FROM Quote], 'No quote is saved');
+    }
   }
 
   @IsTest
   static void respectsAnOptOut() {
-    update new Contact(Id = [SELECT Id FROM Contact].Id, HasOptedOutOfEmail = true);
+    System.runAs(TestUsers.holding('Sales_Rep')) {
+      update new Contact(Id = [SELECT Id FROM Contact].Id, HasOptedOutOfEmail = true);
 
-    Assert.isFalse(send(null).success, 'Nobody is left to write to');
-    Assert.areEqual(0, Limits.getEmailInvocations(), 'No email is sent');
+      Assert.isFalse(send(null).success, 'Nobody is left to write to');
+      Assert.areEqual(0, Limits.getEmailInvocations(), 'No email is sent');
+    }
   }
 
   private static Id renewalId() {
