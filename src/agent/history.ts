@@ -78,7 +78,7 @@ export class History {
   async get(userId: string, id: string): Promise<Conversation> {
     const row = await this.#store.db.selectFrom('conversations').selectAll().where('id', '=', id).executeTakeFirst();
     if (row && (row.user_id === userId || (await this.#viewsAll(userId)))) return this.#fromRow(row);
-    throw new ReinsError('input', 'conversation_not_found', `You have no conversation "${id}".`, 'Check the id.');
+    throw noSuchConversation(id);
   }
 
   /** As a person reads it. Each call appears once, where it was made, as it stands now. */
@@ -141,6 +141,10 @@ export class History {
       updatedAt: new Date(row.updated_at).toISOString(),
     };
   }
+}
+
+export function noSuchConversation(id: string): ReinsError {
+  return new ReinsError('input', 'conversation_not_found', `You have no conversation "${id}".`, 'Check the id.');
 }
 
 function toItems(entry: Entry, unshown: Map<string, Call>): TranscriptItem[] {

@@ -16,3 +16,8 @@ export function sha256(text: string | Uint8Array): string {
 export function digestOf(value: object): string {
   return sha256(stringify(value) ?? '');
 }
+
+export function exceedsNesting(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => exceedsNesting(item, levels - 1));
+}

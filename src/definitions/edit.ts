@@ -46,6 +46,6 @@ export async function retireDefinition(
   return save(store, org, { submissions: [], retire: [{ ...id, baseVersion }] });
 }
 
-function notFound(what: string): ReinsError {
+export function notFound(what: string): ReinsError {
   return new ReinsError('input', 'definition_not_found', `There is no ${what}.`, 'Choose one from the list.');
 }

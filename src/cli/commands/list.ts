@@ -7,6 +7,7 @@ export const COMMON_OPTIONS = {
 
 /** The first word of two-word commands. */
 export const GROUPS: Record<string, string> = {
+  keys: 'Make and revoke your keys for the HTTP API',
   audit: 'Read and check the audit trail',
 };
 
@@ -160,6 +161,38 @@ export const COMMANDS: Command[] = [
       '--files <dir>': 'The one folder whose files the model may pass to tools',
     },
     load: () => import('./mcp.ts'),
+  },
+  {
+    name: 'serve',
+    summary: 'Serve the console and the HTTP API until it is stopped',
+    options: {
+      '--port <n>': 'The default is 4000, and 0 picks a free one',
+      '--host <address>': 'The default is 127.0.0.1. Any address but loopback needs REINS_PUBLIC_URL',
+    },
+    load: () => import('./serve.ts'),
+  },
+  {
+    name: 'keys create',
+    summary: 'Make a key that acts as you, and print it once',
+    arguments: { '<name>': 'What it is for' },
+    options: {
+      '--scopes <list>': 'Of call and chat, or of approve, audit and admin. The default is call',
+      '--agent <name>': 'The one agent that it may use',
+      '--days <n>': 'How long it lasts, up to 365. The default is 90',
+    },
+    load: () => import('./keys-create.ts'),
+  },
+  {
+    name: 'keys list',
+    summary: 'List your keys, newest first',
+    options: { '--everyone': "Everyone's active keys. For admins" },
+    load: () => import('./keys-list.ts'),
+  },
+  {
+    name: 'keys revoke',
+    summary: "Revoke a key of yours or, as an admin, anyone's",
+    arguments: { '<id>': 'From the list' },
+    load: () => import('./keys-revoke.ts'),
   },
   {
     name: 'audit list',

@@ -1,7 +1,7 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import { LRUCache } from 'lru-cache';
 import { ReinsError } from '../../core/errors.ts';
-import type { Json, JsonObject } from '../../core/json.ts';
+import { exceedsNesting, type Json, type JsonObject } from '../../core/json.ts';
 import { nearest, suggest } from '../../core/nearest.ts';
 import type { InputSchema } from '../../tools/kind.ts';
 import { coerce, isObject } from './coerce.ts';
@@ -17,11 +17,6 @@ export function boundedArguments(args: unknown): Json {
   const text = JSON.stringify(args ?? {}, refuseNonFinite);
   if (text.length > MAX_ARGUMENT_CHARACTERS) throw tooLarge('longer than 4,000,000 characters');
   return JSON.parse(text);
-}
-
-function exceedsNesting(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((item) => exceedsNesting(item, levels - 1));
 }
 
 /** JSON would turn these into null, which clears a field. */

@@ -1,0 +1,28 @@
+import { agentRoutes } from './agents.ts';
+import { auditRoutes } from './audit.ts';
+import { callRoutes } from './calls.ts';
+import { conversationRoutes } from './conversations.ts';
+import { decisionRoutes } from './decisions.ts';
+import { definitionRoutes } from './definitions.ts';
+import { fileRoutes } from './files.ts';
+import { impactRoutes } from './impact.ts';
+import { keyRoutes } from './keys.ts';
+import { meRoutes } from './me.ts';
+import { signInRoutes } from './sign-in.ts';
+import { stopRoutes } from './stops.ts';
+
+/** Every route, under a name that is unique here. Each also needs a row in access.test.ts. */
+export const ROUTES = {
+  ...signInRoutes,
+  ...meRoutes,
+  ...agentRoutes,
+  ...callRoutes,
+  ...decisionRoutes,
+  ...fileRoutes,
+  ...conversationRoutes,
+  ...definitionRoutes,
+  ...impactRoutes,
+  ...auditRoutes,
+  ...stopRoutes,
+  ...keyRoutes,
+};

@@ -1,0 +1,26 @@
+import type { HttpBindings } from '@hono/node-server';
+import type { Context } from 'hono';
+import type { Chat } from '../agent/chat.ts';
+import type { ModelResolver } from '../agent/model-settings.ts';
+import type { Reins } from '../app/reins.ts';
+import type { Env } from '../app/settings.ts';
+import type { Cookie } from './auth/cookies.ts';
+import type { Credentials } from './auth/credentials.ts';
+import type { Rates } from './rates.ts';
+import type { Site } from './site.ts';
+
+export type HttpEnv = { Bindings: HttpBindings };
+export type Http = Context<HttpEnv>;
+
+/** What every route can reach. None of it holds state that another node would need. */
+export interface Services extends Reins {
+  env: Env;
+  models: ModelResolver;
+  chat: Chat;
+  site: Site;
+  credentials: Credentials;
+  sessionCookie: Cookie;
+  rates: Rates;
+  /** The OpenAPI document, as JSON. */
+  apiDocument(): string;
+}
