@@ -62,6 +62,16 @@ test('a refusal is a call too, and exits 1', async () => {
   expect(refused).toMatchObject({ code: 1, json: { status: 'refused', error: { layer: 'input' } } });
 });
 
+test('under a stop an approval is refused, and resuming sends nothing', async () => {
+  const { id } = await hold('open_case', { Subject: 'Stopped' });
+  await run('stop', '--user', space.org.users.support.username);
+  const refused = await run('approve', id, '--json');
+  await run('resume', '--user', space.org.users.support.username);
+  expect(refused).toMatchObject({ code: 1, json: { id, status: 'pending', error: { code: 'stopped' } } });
+  expect(space.org.ledger()).toEqual([]);
+  expect((await run('approve', id)).code).toBe(0);
+});
+
 test('a stale call is one command away from a fresh card', async () => {
   const { id } = await hold('set_status', { id: caseId, Status: 'Escalated' });
   await space.admin.send({ method: 'PATCH', path: `/sobjects/Case/${caseId}`, body: { Status: 'Working' } });

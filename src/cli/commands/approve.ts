@@ -1,5 +1,6 @@
 import { asUser } from '../../app/reins.ts';
 import { isError } from '../../core/call.ts';
+import { toProblem } from '../../core/errors.ts';
 import { approveAndWait, confirm } from '../approval.ts';
 import { printCall } from '../call-text.ts';
 import { cardText } from '../card.ts';
@@ -21,8 +22,17 @@ export function run(invocation: Invocation<[string], { yes?: boolean }>): Promis
       out.note('Waiting for the request that is under way. Press Ctrl-C again to leave without its outcome.');
       return gate.close();
     });
-    const call = await approveAndWait(gate, user.id, held, out);
-    printCall(out, call, settings);
-    return isError(call.status) ? 1 : 0;
+    try {
+      const call = await approveAndWait(gate, user.id, held, out);
+      printCall(out, call, settings);
+      return isError(call.status) ? 1 : 0;
+    } catch (error) {
+      if (!out.json) throw error;
+      // A refused approval, as under a stop, leaves the call as it was. A script still gets to see its state.
+      const problem = toProblem(error);
+      const call = await gate.get(user.id, held.id).catch(() => undefined);
+      out.result({ ...call, error: problem });
+      return 1;
+    }
   });
 }
