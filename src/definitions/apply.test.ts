@@ -58,6 +58,7 @@ describe('apply', () => {
   test.each([
     ['the same text', (text) => text],
     ['a byte order mark and CRLF', (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],
+    ['CR alone', (text) => text.replaceAll('\n', '\r')],
     ['comments and empty documents', (text) => `# Cases\n---\n${text}\n---\n# The end\n`],
     ['blank values', (text) => `${text}\ntier:\ncategory: ""\nmaxRows:`],
     ['keys in another order', (text) => text.split('\n').reverse().join('\n')],

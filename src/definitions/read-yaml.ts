@@ -50,7 +50,9 @@ export function oversize(file: string): Finding {
   return { file, line: 1, key: '', message: 'The file is larger than 2 MB.', fix: 'Split it into several files.' };
 }
 
-function readSource({ path: file, text }: Source): (Submission | Finding)[] {
+function readSource({ path: file, text: saved }: Source): (Submission | Finding)[] {
+  // YAML counts a lone CR as a line break, and the parser does not.
+  const text = saved.replace(/\r\n?/g, '\n');
   const tooMuch = beyondLimits(file, text);
   if (tooMuch) return [tooMuch];
   const lineCounter = new LineCounter();
