@@ -121,9 +121,11 @@ describe('Apex', () => {
   });
 
   test('takes an attachment as JSON, and reports what its stand-in throws', async () => {
-    const register = async (file) =>
-      invoke(support, 'custom/apex/RegisterMachines', { accountId: (await maeve()).AccountId, file });
-    const file = JSON.stringify({ rows: [{ 'Serial Number': 'esp-1' }, { 'Serial Number': 'ESP-1 ' }] });
+    const register = async (fileData) =>
+      invoke(support, 'custom/apex/RegisterMachines', { accountId: (await maeve()).AccountId, fileData });
+    const file = JSON.stringify({
+      tables: [{ headers: ['serial number'], rows: [{ cells: ['esp-1'] }, { cells: ['ESP-1 '] }] }],
+    });
     expect((await register(file)).body[0].outputValues.data).toBe('{"registered":["ESP-1"]}');
     expect((await register('{')).body[0].errors[0].message).toMatch(/^An Apex error occurred: /);
   });

@@ -39,6 +39,7 @@ function addCustomObject(project: Project, { name, xml }: Component, position: n
     keyPrefix: `a${position.toString(36).padStart(2, '0')}`,
     label,
     labelPlural: xml.text('pluralLabel') ?? label,
+    idLabel: 'Record ID',
     custom: true,
     searchable: xml.flag('enableSearch'),
     activities: xml.flag('enableActivities'),

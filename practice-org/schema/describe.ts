@@ -64,7 +64,7 @@ export function describeSummary(user: OrgUser, object: SObject, version: string)
 
 /** Whether a deleted record can be restored by itself, rather than only along with its parent. */
 export function isUndeletable(object: SObject): boolean {
-  return object.fields.has('isdeleted') && (object.custom || object.searchable);
+  return object.fields.has('isdeleted') && (object.custom || object.searchable) && object.name !== 'FeedItem';
 }
 
 export function describeObject(model: OrgModel, user: OrgUser, object: SObject, version: string): Description {

@@ -20,6 +20,7 @@ export type Objects = Map<string, SObject>;
 
 export interface ObjectSpec extends Partial<Omit<SObject, 'fields'>> {
   keyPrefix: string;
+  idLabel?: string;
   fields: FieldSpecs;
 }
 
@@ -39,7 +40,7 @@ export const RECORD_FIELDS: FieldSpecs = { IsDeleted: checkbox(SYSTEM, label('De
 export const USER_OWNER = lookup('User', REQUIRED, DEFAULTED);
 export const USER_OR_QUEUE_OWNER = lookup(['Group', 'User'], REQUIRED, DEFAULTED);
 
-export function defineObject(name: string, { fields, ...given }: ObjectSpec): SObject {
+export function defineObject(name: string, { fields, idLabel, ...given }: ObjectSpec): SObject {
   const singular = given.label ?? spaceOut(name);
   const object: SObject = {
     name,
@@ -61,8 +62,7 @@ export function defineObject(name: string, { fields, ...given }: ObjectSpec): SO
     validationRules: [],
     ...given,
   };
-  const idLabel = object.custom ? 'Record ID' : `${singular} ID`;
-  addField(object, 'Id', spec('id', { length: 18 }, label(idLabel), ID_LOOKUP, ...STAMP));
+  addField(object, 'Id', spec('id', { length: 18 }, label(idLabel ?? `${singular} ID`), ID_LOOKUP, ...STAMP));
   for (const [fieldName, fieldSpec] of Object.entries(fields)) addField(object, fieldName, fieldSpec);
   return object;
 }

@@ -2,21 +2,19 @@ import type { StandInOrg } from '../../../practice-org/actions/stand-in.ts';
 
 const SERIAL_COLUMN = 'Serial Number';
 
+type Table = { headers: string[]; rows: { cells: string[] }[] };
+
+function serialsIn({ headers, rows }: Table): string[] {
+  const column = headers.findIndex((header) => header.trim().toLowerCase() === SERIAL_COLUMN.toLowerCase());
+  return rows.flatMap(({ cells }) => cells[column]?.trim().toUpperCase() || []);
+}
+
 export default function registerMachines(
-  { accountId, file }: { accountId: string; file: string },
+  { accountId, fileData }: { accountId: string; fileData: string },
   org: StandInOrg,
 ): object {
-  const { rows = [] }: { rows?: Record<string, unknown>[] } = JSON.parse(file);
-  const listed = [
-    ...new Set(
-      rows.flatMap(
-        (row) =>
-          String(row[SERIAL_COLUMN] ?? '')
-            .trim()
-            .toUpperCase() || [],
-      ),
-    ),
-  ];
+  const { tables }: { tables: Table[] } = JSON.parse(fileData);
+  const listed = [...new Set(tables.flatMap(serialsIn))];
   if (listed.length === 0)
     return { success: false, message: `The file has no values in a column named ${SERIAL_COLUMN}.` };
 

@@ -112,6 +112,7 @@ const OF_OPPORTUNITY: Partial<ObjectSpec> = { sharing: 'ControlledByParent', sha
 
 const OpportunityContactRole: ObjectSpec = {
   keyPrefix: '00K',
+  idLabel: 'Contact Role ID',
   ...OF_OPPORTUNITY,
   fields: {
     OpportunityId: f.lookup('Opportunity', f.children('OpportunityContactRoles'), f.CASCADE, f.REQUIRED, f.SET_ONCE),

@@ -50,6 +50,7 @@ const Case: ObjectSpec = {
 };
 
 const ACTIVITY: Partial<ObjectSpec> = {
+  idLabel: 'Activity ID',
   searchable: true,
   sharing: 'ControlledByParent',
   sharingParents: ['WhoId', 'WhatId'],
@@ -159,6 +160,7 @@ const EmailMessage: ObjectSpec = {
 
 const FeedItem: ObjectSpec = {
   keyPrefix: '0D5',
+  searchable: true,
   sharing: 'ControlledByParent',
   sharingParents: ['ParentId'],
   fields: {

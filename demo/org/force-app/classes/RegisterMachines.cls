@@ -11,7 +11,7 @@ public with sharing class RegisterMachines {
     public Id accountId;
 
     @InvocableVariable(label='File' description='The attachment, as JSON.' required=true)
-    public String file;
+    public String fileData;
   }
 
   /** The return contract that Reins reads. */
@@ -31,12 +31,26 @@ public with sharing class RegisterMachines {
    * @param requests One for each delivery list.
    * @return One result for each request, in the same order.
    */
+  /** The parts of fileData that matter here. */
+  public class FileContent {
+    public List<FileTable> tables;
+  }
+
+  public class FileTable {
+    public List<String> headers;
+    public List<FileRow> rows;
+  }
+
+  public class FileRow {
+    public List<String> cells;
+  }
+
   @InvocableMethod(label='Register Machines' description='Registers the machines on an attached delivery list.')
   public static List<Result> register(List<Request> requests) {
     List<Set<String>> lists = new List<Set<String>>();
     Set<String> wanted = new Set<String>();
     for (Request request : requests) {
-      Set<String> serials = serialsIn(request.file);
+      Set<String> serials = serialsIn(request.fileData);
       lists.add(serials);
       wanted.addAll(serials);
     }
@@ -60,17 +74,27 @@ public with sharing class RegisterMachines {
     return results;
   }
 
-  private static Set<String> serialsIn(String file) {
-    Map<String, Object> attachment = (Map<String, Object>) JSON.deserializeUntyped(file);
-    List<Object> rows = (List<Object>) attachment.get('rows');
+  private static Set<String> serialsIn(String fileData) {
+    FileContent content = (FileContent) JSON.deserialize(fileData, FileContent.class);
     Set<String> serials = new Set<String>();
-    for (Object row : rows == null ? new List<Object>() : rows) {
-      String serial = String.valueOf(((Map<String, Object>) row).get(SERIAL_COLUMN));
-      if (String.isNotBlank(serial)) {
-        serials.add(serial.trim().toUpperCase());
+    for (FileTable table : content.tables) {
+      Integer column = serialColumnOf(table);
+      for (FileRow row : table.rows) {
+        if (column != null && column < row.cells.size() && String.isNotBlank(row.cells[column])) {
+          serials.add(row.cells[column].trim().toUpperCase());
+        }
       }
     }
     return serials;
+  }
+
+  private static Integer serialColumnOf(FileTable table) {
+    for (Integer i = 0; i < table.headers.size(); i++) {
+      if (table.headers[i].trim().equalsIgnoreCase(SERIAL_COLUMN)) {
+        return i;
+      }
+    }
+    return null;
   }
 
   private static Result resultOf(Set<String> listed, Set<String> added) {

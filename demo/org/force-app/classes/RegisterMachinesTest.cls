@@ -1,6 +1,7 @@
 @IsTest
 private class RegisterMachinesTest {
-  private static final String DELIVERY = '{"rows":[{"Serial Number":"esp-1"},{"Serial Number":"ESP-2"}]}';
+  private static final String DELIVERY =
+    '{"tables":[{"headers":["Serial Number"],"rows":[{"cells":["esp-1"]},{"cells":["ESP-2"]}]}]}';
 
   @IsTest
   static void registersEachSerialOnce() {
@@ -14,16 +15,16 @@ private class RegisterMachinesTest {
   @IsTest
   static void refusesAFileWithoutRows() {
     System.runAs(TestUsers.holding('Support_Agent')) {
-      Assert.isFalse(register('{"text":"A letter"}').success, 'Text has no serial numbers');
+      Assert.isFalse(register('{"text":"A letter","tables":[]}').success, 'Text has no serial numbers');
     }
   }
 
-  private static RegisterMachines.Result register(String file) {
+  private static RegisterMachines.Result register(String fileData) {
     Account customer = new Account(Name = 'Café Teste');
     insert customer;
     RegisterMachines.Request request = new RegisterMachines.Request();
     request.accountId = customer.Id;
-    request.file = file;
+    request.fileData = fileData;
     return RegisterMachines.register(new List<RegisterMachines.Request>{ request })[0];
   }
 }
