@@ -4,7 +4,7 @@ import type { Kind } from '../tools/kind.ts';
 import { BUILT_INS } from '../tools/kinds.ts';
 import { BUILT_IN_KIND, CEILINGS, MAX_NAME_LENGTH } from './definition.ts';
 
-/** OpenAI has documented this as the most that a function's description may hold. */
+/** A description is paid for on every request. Longer guidance belongs in the agent's prompt. */
 const MAX_DESCRIPTION_LENGTH = 1024;
 
 const name = z
