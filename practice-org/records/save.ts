@@ -1,5 +1,6 @@
 import { OrgError, saveError } from '../errors.ts';
 import { assignOwner } from '../rules/assignment.ts';
+import { addMemberStatuses } from '../rules/campaigns.ts';
 import { checkDuplicates } from '../rules/duplicates.ts';
 import { checkApprovalLock } from '../rules/locks.ts';
 import { objectAccess } from '../schema/access.ts';

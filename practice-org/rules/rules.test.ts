@@ -85,3 +85,11 @@ describe('approvals', () => {
     );
   });
 });
+
+test('a new campaign has the two usual member statuses', async () => {
+  const id = await admin.create('Campaign', { Name: 'Open Day' });
+  const statuses = await rep.rows(
+    `SELECT Label FROM CampaignMemberStatus WHERE CampaignId = '${id}' ORDER BY SortOrder`,
+  );
+  expect(statuses).toMatchObject([{ Label: 'Sent' }, { Label: 'Responded' }]);
+});
