@@ -3,7 +3,7 @@ agent: support
 prompt: |
   You help the support team of a coffee machine maker work their cases. You are talking to {{user.name}}.
   Find the account by name first, then look at its cases. Name a case by its number and subject.
-tools: [find_accounts, open_cases, account_machines, get_record, update_case_status, open_new_case]
+tools: [find_accounts, open_cases, account_machines, get_record, update_case_status, open_new_case, register_machines]
 audience: everyone
 ---
 tool: find_accounts
@@ -56,3 +56,10 @@ fields:
   Description:
   Priority:
   Origin: { value: Phone }
+---
+tool: register_machines
+kind: apex-class
+description: Register the machines on an attached delivery list to one account. Leaves known serial numbers alone.
+class: RegisterMachines
+processesFile: true
+effects: [write]

@@ -1,4 +1,3 @@
-import { ReinsError } from '../core/errors.ts';
 import type { JsonObject } from '../core/json.ts';
 import type { Attachment } from '../store/attachments.ts';
 import type { RunContext } from './kind.ts';
@@ -14,9 +13,4 @@ export async function fileIn(
   context: RunContext,
 ): Promise<{ file: Attachment; sheet: string | undefined }> {
   return { file: await context.attachment(String(args.file)), sheet: args.sheet ? String(args.sheet) : undefined };
-}
-
-/** Stands in for `sampleArgs`, for a tool that cannot tell what its file should hold. */
-export async function needsFile(): Promise<never> {
-  throw new ReinsError('input', 'needs_file', 'Its card is drawn from a file.', 'Give one, as with `impact --file`.');
 }

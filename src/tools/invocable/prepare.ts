@@ -2,7 +2,7 @@ import type { JsonObject } from '../../core/json.ts';
 import { phrase } from '../../core/phrase.ts';
 import { EFFECTS } from '../../core/plan.ts';
 import { sampleId, sampleSubject } from '../changes/sample.ts';
-import { FILE_PROPERTIES, needsFile } from '../file-input.ts';
+import { FILE_PROPERTIES } from '../file-input.ts';
 import { badDefinition, boundToCall, objectSchema, valueWithin } from '../input-rules.ts';
 import type { PrepareContext, PreparedTool, RunContext } from '../kind.ts';
 import { compileCardText } from './card-text.ts';
@@ -59,7 +59,7 @@ export async function prepareInvocable(
     ...tool,
     inputSchema: objectSchema({ ...FILE_PROPERTIES, ...properties }, ['file', ...(required as string[])]),
     run: (args, context) => planWithFile(action, fileData, args, context),
-    sampleArgs: needsFile,
+    sampleFile: async () => ({ name: 'sample.csv', bytes: Buffer.from('Name,Quantity\nExample,1\n') }),
   };
 }
 
