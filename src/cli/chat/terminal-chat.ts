@@ -17,6 +17,8 @@ interface Services {
   gate: Gate;
   /** Whether a person is there to decide held calls. */
   attended: boolean;
+  /** Whether the conversation is lost when this process ends. */
+  temporary?: boolean | undefined;
 }
 
 interface Subject {
@@ -104,7 +106,7 @@ export class TerminalChat {
   #sayHowToContinue(): void {
     const { agent, conversationId } = this.#subject;
     const { out, settings } = this.#screen;
-    if (!conversationId || out.json) return;
+    if (!conversationId || out.json || this.#services.temporary) return;
     const command = commandLine(settings, `chat ${agent} --conversation ${conversationId}`);
     out.note(styled('dim', `Continue with "${command}".`));
   }

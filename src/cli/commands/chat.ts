@@ -12,6 +12,8 @@ interface Options {
   record?: string;
   file?: string;
   conversation?: string;
+  /** No flag sets this. The demo does, whose home ends with it. */
+  temporary?: boolean;
 }
 
 export async function run(invocation: Invocation<[string], Options>): Promise<number> {
@@ -28,7 +30,7 @@ export async function run(invocation: Invocation<[string], Options>): Promise<nu
     const chat = openChat({ store, gate }, models);
     const files = options.file === undefined ? [] : [(await attachFile(store, user.id, options.file)).handle];
     const subject = { userId: user.id, agent: args[0], recordId, conversationId };
-    const terminal = new TerminalChat(invocation, { chat, gate, attended }, subject);
+    const terminal = new TerminalChat(invocation, { chat, gate, attended, temporary: options.temporary }, subject);
     if (message !== undefined || !attended) return terminal.once(message, files);
     // Better told now than after typing the first message.
     const offer = await gate.offer({ ...subject, channel: 'chat' });

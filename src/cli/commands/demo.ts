@@ -26,7 +26,7 @@ export async function run(invocation: Invocation): Promise<number> {
       return await asUser(as('support'), (reins) => playTour(reins, invocation, attended));
     out.print("This is a practice org on this machine. Try: Which cases are open for O'Brien's? Close the oldest.");
     const chat = await import('./chat.ts');
-    return await chat.run({ ...invocation, args: [DEMO_AGENT], options: {}, settings: as('support') });
+    return await chat.run({ ...invocation, args: [DEMO_AGENT], options: { temporary: true }, settings: as('support') });
   } finally {
     await org.close();
     await rm(home, { recursive: true });
