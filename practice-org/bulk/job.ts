@@ -16,7 +16,7 @@ export const settingsSchema = z.object({
 export type JobSettings = z.infer<typeof settingsSchema>;
 
 /** What the API shows of an ingest job. */
-export interface JobInfo extends JobSettings {
+interface JobInfo extends JobSettings {
   id: string;
   state: 'Open' | 'UploadComplete' | 'JobComplete' | 'Failed' | 'Aborted';
   createdById: string;

@@ -59,6 +59,7 @@ function save(draft: Draft): void {
   session.store.put(object, row);
   session.store.log({ operation: before ? 'update' : 'create', object: object.name, id: row.Id, values: given });
   updateParents(session, object, row, draft.now);
+  addMemberStatuses(draft);
 }
 
 /** The stored record that a write is aimed at. */

@@ -46,7 +46,7 @@ export const date = (...traits: Traits[]): FieldSpec => spec('date', ...traits);
 export const dateTime = (...traits: Traits[]): FieldSpec => spec('datetime', UNGROUPABLE, ...traits);
 export const checkbox = (...traits: Traits[]): FieldSpec =>
   spec('boolean', { nillable: false, defaultValue: false }, DEFAULTED, ...traits);
-export const compound = (type: 'address' | 'location', ...traits: Traits[]): FieldSpec =>
+const compound = (type: 'address' | 'location', ...traits: Traits[]): FieldSpec =>
   spec(type, READ_ONLY, UNGROUPABLE, { sortable: false }, ...traits);
 
 const decimal =

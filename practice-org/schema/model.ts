@@ -123,7 +123,7 @@ export interface Field {
   autoNumber?: (serial: number, now: Date) => string;
 }
 
-export interface ChildRelationship {
+interface ChildRelationship {
   childObject: string;
   /** The child's field that points here. */
   field: Field;
@@ -141,7 +141,7 @@ export interface RecordType {
 }
 
 /** Only active rules are loaded. A save fails when `formula` gives true. */
-export interface ValidationRule {
+interface ValidationRule {
   name: string;
   formula: Formula;
   message: string;

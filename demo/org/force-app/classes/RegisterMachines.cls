@@ -26,25 +26,27 @@ public with sharing class RegisterMachines {
     public String data;
   }
 
-  /**
-   * Saves the new machines of all the lists together.
-   * @param requests One for each delivery list.
-   * @return One result for each request, in the same order.
-   */
   /** The parts of fileData that matter here. */
   public class FileContent {
     public List<FileTable> tables;
   }
 
+  /** A CSV file, or one sheet of a workbook. */
   public class FileTable {
     public List<String> headers;
     public List<FileRow> rows;
   }
 
+  /** Its cells are in the order of the table's headers. */
   public class FileRow {
     public List<String> cells;
   }
 
+  /**
+   * Saves the new machines of all the lists together.
+   * @param requests One for each delivery list.
+   * @return One result for each request, in the same order.
+   */
   @InvocableMethod(label='Register Machines' description='Registers the machines on an attached delivery list.')
   public static List<Result> register(List<Request> requests) {
     List<Set<String>> lists = new List<Set<String>>();
