@@ -42,7 +42,7 @@ export function checkId(object: ObjectDescribe, given: Json | undefined): string
   if (given === undefined || given === null) {
     throw new ReinsError('input', 'missing_id', 'The record has no Id.', 'Look the record up, and pass its Id.');
   }
-  const id = longId(String(given));
+  const id = longId(typeof given === 'string' ? given : JSON.stringify(given));
   if (!object.keyPrefix || id.startsWith(object.keyPrefix)) return id;
   const next = `Pass the id of a record of ${object.name}; those start with ${object.keyPrefix}.`;
   throw new ReinsError('input', 'wrong_object', `${id} is not an id of ${object.name}.`, next);

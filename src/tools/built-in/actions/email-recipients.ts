@@ -10,6 +10,8 @@ import type { RunContext } from '../../kind.ts';
 /** The action reads a comma as the start of another recipient. */
 const ONE_ADDRESS = /^[^\s,;@]+@[^\s,;@]+$/;
 
+const OPT_OUTS = ['HasOptedOutOfEmail', 'PersonHasOptedOutOfEmail'];
+
 export interface Recipient extends NamedRecord {
   address: string;
   /** A contact, a lead or a person account, which Salesforce addresses by id and logs the email on. */
@@ -27,8 +29,6 @@ export async function readRecipients(context: RunContext, given: string[]): Prom
   );
   return checkEach(records, recipientOf);
 }
-
-const OPT_OUTS = ['HasOptedOutOfEmail', 'PersonHasOptedOutOfEmail'];
 
 function present(object: ObjectDescribe, names: (string | undefined)[]): string[] {
   return names.flatMap((name) => (name && findField(object, name)?.name) || []);

@@ -6,7 +6,7 @@ const h = useHarness({
   definitions: `
 agent: test
 audience: everyone
-tools: [create_records, update_records, upsert_records, delete_records]`,
+tools: [create_records, update_records, upsert_records, delete_records, submit_for_approval]`,
 });
 
 const one = async (soql) => (await h.query(`${soql} LIMIT 1`))[0];
@@ -106,6 +106,16 @@ describe('update_records', () => {
     expect(call.status).toBe('succeeded');
     expect(h.org.requests().length - before).toBe(3);
     expect(call.card.changes[24].fields.at(-1)).toMatchObject({ oldName: expect.any(String), newName: 'Amara Okafor' });
+  });
+
+  it("is partial, with Salesforce's code, when the user may read one of the rows but not edit it", async () => {
+    const rep = h.as('rep');
+    const [open, locked] = await h.query(`SELECT Id FROM Opportunity WHERE OwnerId = '${rep.id}' LIMIT 2`);
+    await h.write('PATCH', `/sobjects/Opportunity/${locked.Id}`, { Discount_Percent__c: 20 });
+    await rep.act('submit_for_approval', { record_id: locked.Id });
+    const call = await rep.act(...update([open, locked].map(({ Id }) => ({ Id, NextStep: 'Call' })), 'Opportunity'));
+    expect(call.status).toBe('partial');
+    expect(call.text).toContain(`updated Opportunity: ${open.Id}\n${locked.Id} failed: ENTITY_IS_LOCKED (salesforce)`);
   });
 
   it('refuses ids that are missing, repeated, of another object or not shared', async () => {

@@ -6,10 +6,10 @@ import type { ObjectDescribe, OrgReader } from '../../../salesforce/org.ts';
 import { groupByObject } from '../../changes/names.ts';
 import { planChanges } from '../../changes/plan-changes.ts';
 import { checkEach, checkId, MAX_RECORDS, takeField } from '../../changes/rows.ts';
-import { sampleId, sampleObject, sampleRecord } from '../../changes/sample.ts';
+import { sampleCreatable, sampleRecord, sampleStored } from '../../changes/sample.ts';
 import { assertMayChange, checkValues, mayChange, type Writing } from '../../changes/values.ts';
 import { objectSchema } from '../../input-rules.ts';
-import type { BuiltIn, InputSchema, PreparedTool, RunContext } from '../../kind.ts';
+import type { BuiltIn, InputSchema, PreparedTool } from '../../kind.ts';
 import { planUpsert } from './upsert.ts';
 
 type Change = Writing | 'delete';
@@ -62,7 +62,7 @@ export const createRecords = recordTool({
     return planChanges(org, [{ operation: 'create', object, rows }]);
   },
   async sampleArgs(context) {
-    const object = await sampleObject(context, 'create');
+    const object = await sampleCreatable(context);
     return { object: object.name, records: [await sampleRecord(context, object)] };
   },
 });
@@ -82,8 +82,8 @@ export const updateRecords = recordTool({
     return planChanges(org, [{ operation: 'update', object, rows }]);
   },
   async sampleArgs(context) {
-    const object = await sampleObject(context, 'update');
-    return { object: object.name, records: [{ Id: await sampleId(context, object.name), ...sampleText(object) }] };
+    const { object, id } = await sampleStored(context, 'update');
+    return { object, records: [{ Id: id, ...sampleText(await context.org.describe(object)) }] };
   },
 });
 
@@ -96,7 +96,7 @@ export const upsertRecords = recordTool({
   run: async ({ object, key, records }, { org }) =>
     planUpsert(org, await org.describe(String(object)), String(key), records as JsonObject[]),
   async sampleArgs(context) {
-    const object = await sampleObject(context, 'create');
+    const object = await sampleCreatable(context);
     const record = await sampleRecord(context, object);
     const [key = 'Subject'] = Object.keys(record);
     return { object: object.name, key, records: [{ ...record, ...sampleText(object), [key]: 'Sample' }] };
@@ -117,9 +117,7 @@ export const deleteRecords = recordTool({
       groups.map(({ object, ids }) => ({ operation: 'delete', object, rows: ids.map((id) => ({ id, after: {} })) })),
     );
   },
-  sampleArgs: async (context: RunContext) => ({
-    ids: [await sampleId(context, (await sampleObject(context, 'delete')).name)],
-  }),
+  sampleArgs: async (context) => ({ ids: [(await sampleStored(context, 'delete')).id] }),
 });
 
 function sampleText(object: ObjectDescribe): JsonObject {
