@@ -1,8 +1,6 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, expect, it } from 'vitest';
-import { useHarness } from '../../../test/support/harness.ts';
+import { expect, it, onTestFinished } from 'vitest';
+import { metadata, writeProject } from '../../../test/support/dx-project.ts';
+import { startHarness } from '../../../test/support/harness.ts';
 
 const TYPED_REQUEST = `
   public class Line { @InvocableVariable public String sku; }
@@ -28,34 +26,32 @@ const STAND_INS = {
   Older: "() => { throw new Error('Out of stock\\nClass.Older.run: line 9, column 1'); }",
 };
 
-const project = mkdtempSync(join(tmpdir(), 'reins-apex-'));
-afterAll(() => rmSync(project, { recursive: true }));
-for (const folder of ['classes', 'stand-ins']) mkdirSync(join(project, folder));
-const write = (path, text) => writeFileSync(join(project, path), text);
-write('sfdx-project.json', JSON.stringify({ packageDirectories: [{ path: 'classes' }] }));
-for (const [name, [version, sharing, code]] of Object.entries(CLASSES)) {
-  const method = `@InvocableMethod public static List<String> run(List<Request> requests) { ${code} return null; }`;
-  write(`classes/${name}.cls`, `public ${sharing} class ${name} { ${TYPED_REQUEST} ${method} }`);
-  write(`classes/${name}.cls-meta.xml`, `<ApexClass><apiVersion>${version}.0</apiVersion></ApexClass>`);
-}
-for (const [name, code] of Object.entries(STAND_INS)) write(`stand-ins/${name}.ts`, `export default ${code}`);
-
 const names = Object.keys(CLASSES);
-const h = useHarness({
-  project,
-  definitions: [
-    ...names.map((name) => `{ tool: ${name}, kind: apex-class, class: ${name}, description: A test tool. }`),
-    `{ agent: test, tools: [${names}] }`,
-  ].join('\n---\n'),
-});
+
+async function start() {
+  const files = {};
+  for (const [name, [version, sharing, code]] of Object.entries(CLASSES)) {
+    const method = `@InvocableMethod public static List<String> run(List<Request> requests) { ${code} return null; }`;
+    files[`app/classes/${name}.cls`] = `public ${sharing} class ${name} { ${TYPED_REQUEST} ${method} }`;
+    files[`app/classes/${name}.cls-meta.xml`] = metadata({ apiVersion: version });
+  }
+  for (const [name, code] of Object.entries(STAND_INS)) files[`stand-ins/${name}.ts`] = `export default ${code}`;
+  const tools = names.map((name) => `{ tool: ${name}, kind: apex-class, class: ${name}, description: A test tool. }`);
+  const definitions = [...tools, `{ agent: test, tools: [${names}] }`].join('\n---\n');
+  const harness = await startHarness({ project: writeProject(files), definitions });
+  onTestFinished(() => harness.close());
+  return harness;
+}
 
 it("tells system mode from a class's version and code, not from its comments or strings", async () => {
+  const h = await start();
   const { tools } = await h.as('admin').offer();
   const modes = names.map((name) => tools.find((tool) => tool.name === name).reach.systemMode);
   expect(modes).toEqual(Object.values(CLASSES).map((row) => row[3]));
 });
 
 it('passes numbers, dates, lists of ids, records and Apex-defined values in their types', async () => {
+  const h = await start();
   const { id } = await h.write('POST', '/sobjects/Account', { Name: 'Acme' });
   const draft = { Name: 'Draft', attributes: { type: 'User' } };
   const args = { count: '3', due: '2027-03-01', accountIds: [id.slice(0, 15)], draft, line: { sku: 'A-1' } };
@@ -69,6 +65,7 @@ it('passes numbers, dates, lists of ids, records and Apex-defined values in thei
 });
 
 it('is unknown after an exception, which comes with HTTP 400, and shows no trace', async () => {
+  const h = await start();
   const call = await h.as('admin').act('Older', { count: 1 });
   expect(call).toMatchObject({ status: 'unknown', text: expect.stringContaining('Out of stock') });
   expect(call.text).not.toContain('line 9');

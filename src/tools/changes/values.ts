@@ -19,9 +19,12 @@ export function mayChange(
 }
 
 export function assertMayChange(object: ObjectDescribe, operation: Writing | 'delete'): void {
-  if (mayChange(object, operation)) return;
-  const message = `This user may not ${operation} ${object.name} records.`;
-  throw new ReinsError('salesforce', 'no_object_access', message, 'Tell the user; trying again will not help.');
+  if (!mayChange(object, operation)) throw mayNot(`${operation} ${object.name} records`);
+}
+
+export function mayNot(what: string): ReinsError {
+  const next = 'Tell the user; trying again will not help.';
+  return new ReinsError('salesforce', 'no_object_access', `This user may not ${what}.`, next);
 }
 
 /** The field of that name, in any letter case, provided that this user may write it. */
@@ -63,7 +66,7 @@ export function checkValues(object: ObjectDescribe, operation: Writing, given: J
 }
 
 /** Refuses a new record that lacks a field for which Salesforce has no default. */
-export function assertRequired(object: ObjectDescribe, values: Values): void {
+function assertRequired(object: ObjectDescribe, values: Values): void {
   const missing = object.fields.filter((field) => isRequiredOnCreate(field) && (values[field.name] ?? null) === null);
   if (missing.length === 0) return;
   const message = `A new ${object.name} needs ${missing.map(({ name }) => name).join(', ')}.`;

@@ -6,7 +6,7 @@ import { objectOfId } from '../../../salesforce/ids.ts';
 import type { ObjectDescribe, OrgReader } from '../../../salesforce/org.ts';
 import { planChanges } from '../../changes/plan-changes.ts';
 import { sampleSubject } from '../../changes/sample.ts';
-import { assertMayChange, checkValue, checkValues } from '../../changes/values.ts';
+import { assertMayChange, checkValue, checkValues, mayNot } from '../../changes/values.ts';
 import { objectSchema } from '../../input-rules.ts';
 import type { BuiltIn, RunContext } from '../../kind.ts';
 
@@ -50,10 +50,7 @@ export const logActivity: BuiltIn = {
     const objects = (await org.listObjects()).filter(
       ({ name, createable }) => createable && /^(Task|Event)$/.test(name),
     );
-    if (objects.length === 0) {
-      const message = 'This user may not create tasks or events.';
-      throw new ReinsError('salesforce', 'no_object_access', message, 'Tell the user; trying again will not help.');
-    }
+    if (objects.length === 0) throw mayNot('create tasks or events');
     return {
       inputSchema,
       reach: { objects: objects.map(({ name }) => ({ object: name, operations: ['create'] })), effects: ['write'] },

@@ -113,7 +113,12 @@ describe('update_records', () => {
     const [open, locked] = await h.query(`SELECT Id FROM Opportunity WHERE OwnerId = '${rep.id}' LIMIT 2`);
     await h.write('PATCH', `/sobjects/Opportunity/${locked.Id}`, { Discount_Percent__c: 20 });
     await rep.act('submit_for_approval', { record_id: locked.Id });
-    const call = await rep.act(...update([open, locked].map(({ Id }) => ({ Id, NextStep: 'Call' })), 'Opportunity'));
+    const call = await rep.act(
+      ...update(
+        [open, locked].map(({ Id }) => ({ Id, NextStep: 'Call' })),
+        'Opportunity',
+      ),
+    );
     expect(call.status).toBe('partial');
     expect(call.text).toContain(`updated Opportunity: ${open.Id}\n${locked.Id} failed: ENTITY_IS_LOCKED (salesforce)`);
   });

@@ -1,4 +1,3 @@
-import { ReinsError } from '../../../core/errors.ts';
 import type { JsonObject } from '../../../core/json.ts';
 import { findField } from '../../../salesforce/fields.ts';
 import { longId } from '../../../salesforce/ids.ts';
@@ -7,7 +6,7 @@ import { groupByObject } from '../../changes/names.ts';
 import { planChanges } from '../../changes/plan-changes.ts';
 import { checkEach, checkId, MAX_RECORDS, takeField } from '../../changes/rows.ts';
 import { sampleCreatable, sampleRecord, sampleStored } from '../../changes/sample.ts';
-import { assertMayChange, checkValues, mayChange, type Writing } from '../../changes/values.ts';
+import { assertMayChange, checkValues, mayChange, mayNot, type Writing } from '../../changes/values.ts';
 import { objectSchema } from '../../input-rules.ts';
 import type { BuiltIn, InputSchema, PreparedTool } from '../../kind.ts';
 import { planUpsert } from './upsert.ts';
@@ -33,8 +32,7 @@ function recordTool({ name, description, operations, ...tool }: RecordTool): Bui
     async prepare({ org }) {
       const objects = await org.listObjects();
       if (!objects.some((object) => operations.some((operation) => mayChange(object, operation)))) {
-        const message = `This user may not ${operations.join(' or ')} records of any object.`;
-        throw new ReinsError('salesforce', 'no_object_access', message, 'Tell the user; trying again will not help.');
+        throw mayNot(`${operations.join(' or ')} records of any object`);
       }
       const effect = operations.includes('delete') ? 'delete' : 'write';
       return { ...tool, reach: { objects: [{ object: '*', operations }], effects: [effect] } };
