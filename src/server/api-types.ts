@@ -21,7 +21,7 @@ type HonoPath<Path> = Path extends `${infer Before}{${infer Name}}${infer After}
   ? `${Before}:${Name}${HonoPath<After>}`
   : Path;
 
-type Input<D> = (D extends { params: infer S } ? { param: z.output<S> } : unknown) &
+type Input<D> = (D extends { params: infer S } ? { param: z.output<S> } : object) &
   (D extends { query: infer S } ? { query: { [Key in keyof z.input<S>]: string } } : unknown) &
   (D extends { body: infer S extends z.ZodType } ? { json: z.input<S> } : unknown);
 

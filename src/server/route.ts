@@ -3,7 +3,7 @@ import type { Access, Caller } from './auth/access.ts';
 import type { Http, Services } from './services.ts';
 
 /** A reply that is not JSON, for which the handler returns a `Response`. */
-export interface RawReply {
+interface RawReply {
   status?: 200 | 302 | 303;
   mediaType?: string;
   description: string;
