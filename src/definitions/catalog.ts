@@ -1,5 +1,8 @@
 import type { Category, Channel } from '../core/call.ts';
 import type { PrepareContext, PreparedTool } from '../tools/kind.ts';
+import type { ApprovalRule } from './approval-rules.ts';
+import type { Budgets } from './budgets.ts';
+import type { UntrustedSettings } from './untrusted.ts';
 
 export type Tier = 'core' | 'standard' | 'on-demand';
 
@@ -35,6 +38,9 @@ export interface Agent {
   maxTools: number;
   maxToolIterations: number;
   recipients: 'any' | 'context';
+  budgets: Budgets;
+  approvalRules: ApprovalRule[];
+  untrusted: UntrustedSettings;
 }
 
 /** The live definitions at one moment. */

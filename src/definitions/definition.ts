@@ -1,4 +1,5 @@
 import type { Category } from '../core/call.ts';
+import type { WrittenBudgets } from './budgets.ts';
 import type { Agent, Audience, Tier, Tool } from './catalog.ts';
 
 export const BUILT_IN_KIND = 'built-in';
@@ -24,9 +25,10 @@ export interface ToolDefinition {
 }
 
 /** An agent as its admin wrote it, with no default filled in. */
-export interface AgentDefinition extends Partial<Omit<Agent, 'name' | 'version' | 'audience'>> {
+export interface AgentDefinition extends Partial<Omit<Agent, 'name' | 'version' | 'audience' | 'budgets'>> {
   agent: string;
   audience?: 'everyone' | Partial<Audience>;
+  budgets?: WrittenBudgets;
 }
 
 export type Definition = ToolDefinition | AgentDefinition;

@@ -2,6 +2,7 @@ import { ReinsError } from '../core/errors.ts';
 import type { Store } from '../store/store.ts';
 import type { Kind, PrepareContext, PreparedTool } from '../tools/kind.ts';
 import { BUILT_INS, KINDS } from '../tools/kinds.ts';
+import { DEFAULT_BUDGETS } from './budgets.ts';
 import type { Agent, Catalog, Tool } from './catalog.ts';
 import { categoryOf, lockRefusal } from './category.ts';
 import { type AgentDefinition, BUILT_IN_KIND, CEILINGS, type Definition, type ToolDefinition } from './definition.ts';
@@ -79,6 +80,9 @@ function toAgent({ agent: name, audience, ...written }: AgentDefinition, version
     maxTools: CEILINGS.maxTools.blank,
     maxToolIterations: CEILINGS.maxToolIterations.blank,
     recipients: 'any',
+    approvalRules: [],
+    untrusted: {},
     ...written,
+    budgets: { ...DEFAULT_BUDGETS, ...written.budgets },
   };
 }

@@ -2,7 +2,10 @@ import { z } from 'zod';
 import { CHANNELS } from '../core/call.ts';
 import type { Kind } from '../tools/kind.ts';
 import { BUILT_INS } from '../tools/kinds.ts';
+import { approvalRulesSchema } from './approval-rules.ts';
+import { budgetsSchema } from './budgets.ts';
 import { BUILT_IN_KIND, CEILINGS, MAX_NAME_LENGTH } from './definition.ts';
+import { untrustedSchema } from './untrusted.ts';
 
 /** A description is paid for on every request. Longer guidance belongs in the agent's prompt. */
 const MAX_DESCRIPTION_LENGTH = 1024;
@@ -82,6 +85,9 @@ export const agentSchema = z.strictObject({
   maxTools: ceiling(CEILINGS.maxTools, 'The most tools in one model request or tools/list.'),
   maxToolIterations: ceiling(CEILINGS.maxToolIterations, 'The most rounds of tool calls in one turn.'),
   recipients: z.enum(['any', 'context']).optional().describe('context lets it email only the context record.'),
+  budgets: budgetsSchema.optional(),
+  approvalRules: approvalRulesSchema.optional(),
+  untrusted: untrustedSchema.optional(),
 });
 
 /** The keys that a kind adds to the common ones. */
