@@ -13,8 +13,8 @@ export function sha256(text: string | Uint8Array): string {
 }
 
 /** Equal for equal data whatever its key order. Hashing JSON, not joined strings, keeps fields from colliding. */
-export function digestOf(value: object): string {
-  return sha256(stringify(value) ?? '');
+export function digestOf(value: object, encoding: 'base64url' | 'hex' = 'base64url'): string {
+  return hash('sha256', stringify(value) ?? '', encoding);
 }
 
 export function exceedsNesting(value: unknown, levels: number): boolean {

@@ -1,4 +1,4 @@
-import { filledCells, fold } from './header.ts';
+import { filledCells, foldsTo } from './header.ts';
 import { type Row, type Rows, textOf } from './source.ts';
 
 export interface TableRow extends Row {
@@ -77,7 +77,7 @@ function isHeading({ cells }: Row, { headings }: Layout): boolean {
   if (headings.size < 2) return false;
   for (const [column, texts] of headings) {
     const text = textOf(cells[column]);
-    if (!CUSTOM_FIELD.test(text) && !texts.includes(fold(text))) return false;
+    if (!CUSTOM_FIELD.test(text) && !texts.some((heading) => foldsTo(text, heading))) return false;
   }
   return true;
 }

@@ -22,8 +22,14 @@ export function fold(words: string): string {
     .toLowerCase();
 }
 
+/** `fold(words) === folded`, quickly for the usual case that they differ in a plain first or last letter or digit. */
+export function foldsTo(words: string, folded: string): boolean {
+  const differs = (own = '', other = ''): boolean => /[a-z\d]/i.test(own) && own.toLowerCase() !== other;
+  return !differs(words[0], folded[0]) && !differs(words.at(-1), folded.at(-1)) && fold(words) === folded;
+}
+
 export function filledCells({ cells }: Row): number {
-  return cells.filter(Boolean).length;
+  return cells.reduce((count: number, cell) => (cell ? count + 1 : count), 0);
 }
 
 /** The first row with the most wanted columns or, when none has any, the first that is about as full as the fullest. */

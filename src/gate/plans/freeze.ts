@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Card } from '../../core/card.ts';
 import { HOUR } from '../../core/clock.ts';
 import { ReinsError } from '../../core/errors.ts';
@@ -10,6 +11,7 @@ import { CardBuilder } from './card-builder.ts';
 import { sizeOf } from './steps.ts';
 
 const HOLD_MS = 24 * HOUR;
+const WISHES_PER_TURN = 2000;
 
 type Asked = Pick<StoredCall, 'id' | 'userId' | 'agent' | 'tool' | 'toolVersion' | 'category'>;
 
@@ -44,7 +46,7 @@ export async function freeze(
       throw new ReinsError('tool', 'read_tool_writes', `${call.tool} is a read, yet it would change records.`);
     }
     card.add(step);
-    if (header.intent === undefined) wishes += sumOfWishes(step);
+    if (header.intent === undefined) wishes += await sumOfWishes(step);
     size += sizeOf(step);
     const body = JSON.stringify(step);
     const position = stepHashes.push(sha256(body)) - 1;
@@ -61,13 +63,15 @@ export async function freeze(
 }
 
 /** Targets and new values, without old values. A sum of hashes does not depend on the rows' order or batching. */
-function sumOfWishes(step: Step): bigint {
+async function sumOfWishes(step: Step): Promise<bigint> {
   if (step.transport === 'none') return 0n;
   const wishes = changesRecords(step)
     ? step.rows.map(({ id, after }) => [step.operation, step.object, id, after])
     : [step];
-  return wishes.reduce(
-    (sum, wish) => sum + BigInt(`0x${Buffer.from(digestOf(wish), 'base64url').toString('hex')}`),
-    0n,
-  );
+  let sum = 0n;
+  for (const [index, wish] of wishes.entries()) {
+    sum += BigInt(`0x${digestOf(wish, 'hex')}`);
+    if ((index + 1) % WISHES_PER_TURN === 0) await nextTurn();
+  }
+  return sum;
 }

@@ -6,7 +6,7 @@ import { OrgError, type WriteReply } from '../../salesforce/org.ts';
 import { isObject } from '../calls/coerce.ts';
 import { NEVER_STARTED, type SendContext, type Transport, UNREADABLE } from './transport.ts';
 
-const FIRST_POLL_MS = 40;
+const FIRST_POLL_MS = 10;
 const LONGEST_POLL_MS = 10 * SECOND;
 const LONGEST_JOB_MS = 24 * HOUR;
 const LONGEST_OUTAGE_MS = 10 * MINUTE;

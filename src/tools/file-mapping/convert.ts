@@ -39,7 +39,7 @@ export function converterFor(field: FieldDescribe, conventions: Conventions): Co
     if (typeof cell === 'string' && SPREADSHEET_ERROR.test(cell))
       return isNot(cell, 'a value, but a spreadsheet error');
     const value = read(cell);
-    if (value instanceof Rejection) return value;
+    if (value instanceof Rejection || field.type === 'date') return value;
     if (value === '') return undefined;
     try {
       return checkValue(checked, value);

@@ -34,6 +34,7 @@ const harness = useHarness({
     },
     deals,
     demo: deals,
+    by_amount: { ...deals, operation: 'upsert', matchKey: 'Amount' },
     negocios: { ...deals, locale: 'pt-BR', maxRows: 3 },
     by_id: {
       object: 'Account',
@@ -132,6 +133,12 @@ Typo,typo@example,,,
       expect.stringContaining('matches 2 records'),
       expect.stringContaining('more than one Account'),
     ]);
+  });
+
+  test('finds a repeated key however its number is written', async () => {
+    const rows = ['A;1.250', 'B;1250', 'C;7,5'].map((row) => `${row};2027-04-03\n`);
+    const { card } = await admin().dryRun('by_amount', `Name;Amount;Closes\n${rows.join('')}`);
+    expect(card.rejected.map(({ line }) => line)).toEqual([2, 3]);
   });
 
   test('rejects a converted lead', async () => {

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { LeftOutStep, RecordsStep, RowChange, Step } from '../../core/plan.ts';
 import { textOf } from '../../files/source.ts';
 import type { OrgReader } from '../../salesforce/org.ts';
@@ -26,8 +25,7 @@ export interface Import {
 export async function* planSteps(job: Import): AsyncIterable<Step> {
   let position = 0;
   for await (const batch of loadedBatches(job)) {
-    const verdicts = batch.verdicts();
-    await nextTurn();
+    const verdicts = await batch.verdicts();
     const own = (['create', 'update'] as const).flatMap((operation) => recordSteps(job, batch, operation, verdicts));
     const members = job.campaign ? await memberSteps(job, job.campaign, verdicts, own, position) : [];
     const leftOut: LeftOutStep = { transport: 'none', rows: verdicts.filter((verdict) => 'line' in verdict) };

@@ -1,6 +1,4 @@
-import { hash } from 'node:crypto';
 import { ReinsError } from '../../core/errors.ts';
-import type { Value } from '../../core/json.ts';
 import type { SourceColumn } from '../../core/plan.ts';
 import type { TableRow } from '../../files/body.ts';
 import { putsDayFirst, readDate } from '../../files/cells/dates.ts';
@@ -14,6 +12,7 @@ import { MAX_ROWS } from './config.ts';
 import { type Convert, converterFor } from './convert.ts';
 import type { Column, Mapping } from './mapping.ts';
 import { Rejection } from './problems.ts';
+import { type TwinOf, Twins } from './twins.ts';
 
 const DEFAULT_MAX_ROWS = 100_000;
 const SKIPPED_LINES_KEPT = 30;
@@ -34,8 +33,7 @@ export interface Survey {
   columns: FittedColumn[];
   /** The first few lines under the header that hold no data, and how many there are. */
   skipped: { lines: number[]; count: number };
-  /** Another line that has the same key. */
-  twinOf(key: Value, line: number): number | undefined;
+  twinOf: TwinOf;
 }
 
 export interface Surroundings {
@@ -49,10 +47,28 @@ export async function surveyFile(mapping: Mapping, file: FileSource, around: Sur
   const wanted = fromFile.map((column) => ({ header: column.header, aliases: aliasesOf(column) }));
   const table = await openTable(file, wanted, around.sheet);
   const studies = mapping.columns.map((column, index) => new Study(column, table.positions[index], around));
-  const { rows, skipped } = await studyRows(mapping, file, table, studies);
-  const columns = studies.map((study) => study.conclude(mapping.config.locale));
-  const key = columns.find(({ field }) => field === mapping.key?.field);
-  return { table, rows, skipped, columns, twinOf: key ? await findTwins(table, key) : () => undefined };
+  const key = mapping.key && studies[mapping.columns.indexOf(mapping.key)];
+  const typed = studies.filter(({ reads }) => reads);
+  const fitted = (study: Study): FittedColumn => study.conclude(mapping.config.locale);
+  // A key that is a number or a date can be read only once its column's notation is known.
+  if (key?.reads) await studyRows(mapping, file, table, [key]);
+  const twins = key && twinsBy(fitted(key));
+  const observers = [...typed.filter((study) => study !== key), ...(twins ? [twins] : [])];
+  const { rows, skipped } = await studyRows(mapping, file, table, observers);
+  return {
+    table,
+    rows,
+    skipped,
+    columns: studies.map(fitted),
+    twinOf: (await twins?.conclude(table)) ?? (() => undefined),
+  };
+}
+
+function twinsBy({ field, valueIn }: FittedColumn): Twins {
+  return new Twins((row) => {
+    const value = row.fault ? undefined : valueIn(row);
+    return value === undefined || value === null || value instanceof Rejection ? undefined : matchText(field, value);
+  });
 }
 
 function aliasesOf({ target, field }: Column): string[] {
@@ -63,10 +79,9 @@ async function studyRows(
   { config: { maxRows = DEFAULT_MAX_ROWS } }: Mapping,
   file: FileSource,
   table: Table,
-  studies: Study[],
+  observers: { observe(row: TableRow): void }[],
 ): Promise<Pick<Survey, 'rows' | 'skipped'>> {
   const skipped: Survey['skipped'] = { lines: [], count: 0 };
-  const typed = studies.filter(({ reads }) => reads);
   let rows = 0;
   for await (const batch of table.rows(
     ({ line }) => skipped.count++ < SKIPPED_LINES_KEPT && skipped.lines.push(line),
@@ -81,7 +96,7 @@ async function studyRows(
         next,
       );
     }
-    for (const row of batch) if (!row.fault) for (const study of typed) study.observe(row);
+    for (const row of batch) if (!row.fault) for (const observer of observers) observer.observe(row);
   }
   if (rows === 0) throw unreadable(file, 'file_empty', 'has a header but no rows', 'Attach a file that has rows.');
   return { rows, skipped };
@@ -158,23 +173,4 @@ class Study {
       `Ask an admin to set the tool's \`locale\` to the file's, such as en-US or pt-BR, or ${rewrite}.`,
     );
   }
-}
-
-/** Only keys that repeat are kept. All are held as digests, since a key cut from the file would keep its text alive. */
-async function findTwins(table: Table, key: FittedColumn): Promise<Survey['twinOf']> {
-  const digest = (value: Value): string => hash('sha1', matchText(key.field, value), 'binary').slice(0, 12);
-  const firstLines = new Map<string, number>();
-  const twins = new Map<string, [first: number, second: number]>();
-  for await (const batch of table.rows()) {
-    for (const row of batch) {
-      const value = row.fault ? undefined : key.valueIn(row);
-      if (value === undefined || value === null || value instanceof Rejection) continue;
-      const id = digest(value);
-      const first = firstLines.get(id);
-      if (first === undefined) firstLines.set(id, row.line);
-      else if (!twins.has(id)) twins.set(id, [first, row.line]);
-    }
-  }
-  firstLines.clear();
-  return (value, line) => (twins.size === 0 ? undefined : twins.get(digest(value))?.find((other) => other !== line));
 }

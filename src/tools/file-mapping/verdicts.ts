@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Value, Values } from '../../core/json.ts';
 import type { RowChange } from '../../core/plan.ts';
 import type { TableRow } from '../../files/body.ts';
@@ -11,6 +12,8 @@ import type { Parent } from './lookups.ts';
 import type { Mapping } from './mapping.ts';
 import { Rejection } from './problems.ts';
 import type { FittedColumn, Survey } from './survey.ts';
+
+const ROWS_PER_TURN = 1000;
 
 /** What is to become of one row. */
 export type Verdict =
@@ -59,11 +62,14 @@ export class Batch {
     [this.#parents] = await Promise.all([Promise.all(parents), this.#loadRecords(org, columnAt(this.#keyAt))]);
   }
 
-  verdicts(): Verdict[] {
-    return this.#drafts.map((draft) => {
+  async verdicts(): Promise<Verdict[]> {
+    const verdicts: Verdict[] = [];
+    for (const draft of this.#drafts) {
       const verdict = 'values' in draft ? this.#judge(draft) : draft;
-      return verdict instanceof Rejection ? rejected((draft as Draft).line, verdict) : verdict;
-    });
+      const count = verdicts.push(verdict instanceof Rejection ? rejected((draft as Draft).line, verdict) : verdict);
+      if (count % ROWS_PER_TURN === 0) await nextTurn();
+    }
+    return verdicts;
   }
 
   #valuesIn(row: TableRow): Draft['values'] | Rejection {
@@ -83,7 +89,7 @@ export class Batch {
     }
     const key = values[this.#keyAt] ?? null;
     if (key === null) return new Rejection(`${keyColumn.header}: the match key is blank.`);
-    const twin = twinOf(key, row.line);
+    const twin = twinOf(matchText(keyColumn.field, key), row.line);
     return twin === undefined ? values : about(keyColumn, key, `is also on line ${twin}`);
   }
 
