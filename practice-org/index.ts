@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { type SentEmail, sentEmails } from './actions/email.ts';
+import { grantsOf } from './oauth/grants.ts';
 import { type LedgerEntry, standingToken } from './org.ts';
 import { loadProject } from './project/load.ts';
 import type { UserKey } from './schema/model.ts';
@@ -23,6 +24,8 @@ export interface PracticeOrg {
   /** The latest 10,000 API requests, oldest first. */
   requests(): LoggedRequest[];
   fault(fault: Fault): void;
+  /** Ends every access token that came from signing in. Refresh tokens, and the tokens in `users`, still work. */
+  expireTokens(): void;
   /** Goes back to the seed data, with an empty ledger and request log, and no faults. */
   reset(): void;
   close(): Promise<void>;
@@ -47,6 +50,7 @@ export async function startPracticeOrg(options: { project?: string; port?: numbe
     outbox: () => sentEmails(service.org.ledger),
     requests: () => service.requests(),
     fault: (fault) => service.fault(fault),
+    expireTokens: () => grantsOf(service.org).expireAccessTokens(),
     reset: () => service.reset(),
     close: () =>
       new Promise((resolve) => {

@@ -1,5 +1,6 @@
 import { actionRoutes } from '../actions/routes.ts';
 import { bulkRoutes } from '../bulk/routes.ts';
+import { oauthRoutes } from '../oauth/routes.ts';
 import { reportRoutes } from '../reports/routes.ts';
 import { approvalRoutes } from '../rules/approvals.ts';
 import { searchRoutes } from '../search/routes.ts';
@@ -33,4 +34,4 @@ export const DATA_ROUTES: Route[] = [
 ];
 
 /** Whole paths, whose handlers check the caller themselves. */
-export const OPEN_ROUTES: Route<Incoming>[] = [...versionRoutes, ...userinfoRoutes, ...soapRoutes];
+export const OPEN_ROUTES: Route<Incoming>[] = [...versionRoutes, ...userinfoRoutes, ...oauthRoutes, ...soapRoutes];

@@ -1,5 +1,6 @@
 import { sentEmails } from '../actions/email.ts';
 import { notFound, OrgError } from '../errors.ts';
+import { grantsOf } from '../oauth/grants.ts';
 import { type Incoming, jsonBody, ok, type Reply, type Route } from '../rest/route.ts';
 import { findRoute } from '../rest/router.ts';
 import { bearerOf } from '../rest/userinfo.ts';
@@ -15,6 +16,11 @@ function addFault(request: ControlRequest): Reply {
   return { status: 204 };
 }
 
+function expireTokens({ org }: ControlRequest): Reply {
+  grantsOf(org).expireAccessTokens();
+  return { status: 204 };
+}
+
 function reset({ service }: ControlRequest): Reply {
   service.reset();
   return { status: 204 };
@@ -25,6 +31,7 @@ const CONTROL_ROUTES: Route<ControlRequest>[] = [
   { method: 'GET', path: '/practice/outbox', handle: ({ org }) => ok(sentEmails(org.ledger)) },
   { method: 'GET', path: '/practice/requests', handle: ({ service }) => ok(service.requests()) },
   { method: 'POST', path: '/practice/faults', handle: addFault },
+  { method: 'POST', path: '/practice/expire-tokens', handle: expireTokens },
   { method: 'POST', path: '/practice/reset', handle: reset },
 ];
 

@@ -1,17 +1,21 @@
 import { ReinsError } from '../core/errors.ts';
 import { Gate } from '../gate/gate.ts';
-import { admitUser } from '../gate/users.ts';
-import { connect } from '../salesforce/connection.ts';
-import type { Connections, OrgConnection, OrgReader, OrgUser } from '../salesforce/org.ts';
+import type { Connections, OrgReader, OrgUser } from '../salesforce/org.ts';
+import { Secrets } from '../store/secrets.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { commandLine, type Settings } from './settings.ts';
+import { loginOrigin } from './sign-in/oauth-app.ts';
+import { noOperator, operatorOf } from './sign-in/operator.ts';
+import { SignIns } from './sign-in.ts';
 
 /** One home, opened. Opening it asks nothing of the org. */
 export interface Reins {
   store: Store;
   gate: Gate;
   connections: Connections;
-  /** Asks the org whose token this is, by default the one in the settings, and lets that user into this home. */
+  secrets: Secrets;
+  signIns: SignIns;
+  /** Lets a token's user into this home. By default it is the token in the settings, or else that of `reins login`. */
   signIn(token?: string): Promise<SignedIn>;
   /** From now on a held call's text links to the approval page of the server at `url`. */
   linkApprovals(url: string): void;
@@ -25,8 +29,9 @@ export interface SignedIn {
 
 export async function openReins(settings: Settings): Promise<Reins> {
   const store = await openHome(settings.home);
-  const signedIn = new Map<string, OrgConnection>();
-  const connections: Connections = async (userId) => signedIn.get(userId) ?? notSignedIn();
+  const secrets = new Secrets(store, settings);
+  const signIns = new SignIns(store, secrets, settings);
+  const connections: Connections = (userId) => signIns.connection(userId);
   let serverUrl: string | undefined;
   const howToApprove = (id: string): string =>
     serverUrl
@@ -37,21 +42,23 @@ export async function openReins(settings: Settings): Promise<Reins> {
     store,
     gate,
     connections,
+    secrets,
+    signIns,
     linkApprovals(url) {
       serverUrl = url;
     },
     async signIn(token = settings.orgToken) {
-      const url = settings.orgUrl;
-      if (!url || !token) notSignedIn();
-      const connection = connect({ url, tokens: { current: async () => token } });
-      const org = connection.reader();
+      const userId = token
+        ? (await signIns.useToken(settings.orgUrl ?? noOperator(settings), token)).id
+        : ((await operatorOf(store)) ?? noOperator(settings));
+      const org = await gate.reader(userId);
       const user = await org.user();
-      await admitUser(store, user);
-      signedIn.set(user.id, connection);
+      if (!token) assertSameAddress(settings, user);
       return { user, org };
     },
     async close() {
       await gate.close();
+      await signIns.close();
       await store.close();
     },
   };
@@ -82,11 +89,13 @@ async function openHome(home: string): Promise<Store> {
   }
 }
 
-function notSignedIn(): never {
+/** Someone who names one org must not end up working in another. */
+function assertSameAddress({ orgUrl }: Settings, { org }: OrgUser): void {
+  if (!orgUrl || loginOrigin(orgUrl) === org.url) return;
   throw new ReinsError(
     'reins',
-    'not_signed_in',
-    'You are not signed in to a Salesforce org.',
-    'Set both REINS_ORG_URL and REINS_ORG_TOKEN. To try Reins without an org, "reins practice-org" prints a pair.',
+    'wrong_org',
+    `REINS_ORG_URL names ${loginOrigin(orgUrl)}, and the stored login is for ${org.url}.`,
+    'Unset REINS_ORG_URL, set REINS_ORG_TOKEN too, or choose the right home with --profile.',
   );
 }

@@ -11,6 +11,12 @@ export interface Settings {
   /** One user's access token, and the org that it is for. */
   orgUrl?: string | undefined;
   orgToken?: string | undefined;
+  /** Where users sign in, and the External Client App that they sign in through. */
+  loginUrl?: string | undefined;
+  clientId?: string | undefined;
+  clientSecret?: string | undefined;
+  /** Takes the place of the home's key file. */
+  encryptionKey?: string | undefined;
 }
 
 /** A blank variable counts as unset. A profile is a home of its own, inside the main one. */
@@ -29,6 +35,10 @@ export function readSettings(env: Env, profile?: string): Settings {
     profile,
     orgUrl: env.REINS_ORG_URL?.trim() || undefined,
     orgToken: env.REINS_ORG_TOKEN?.trim() || undefined,
+    loginUrl: env.REINS_LOGIN_URL?.trim() || undefined,
+    clientId: env.REINS_CLIENT_ID?.trim() || undefined,
+    clientSecret: env.REINS_CLIENT_SECRET?.trim() || undefined,
+    encryptionKey: env.REINS_ENCRYPTION_KEY?.trim() || undefined,
   };
 }
 

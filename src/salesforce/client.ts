@@ -89,7 +89,7 @@ export class OrgClient {
     try {
       reply = await this.authorized(toHttp(write), performance.now() + this.timing.writeMs, observe);
     } catch (error) {
-      // Only getting a token can throw, and that comes before a request or after a rejected one.
+      // Only a failure over the token is thrown, and that comes before a request or after a rejected one.
       return { outcome: 'rejected', status: 0, body: null, problem: toProblem(error) };
     }
     if (!('text' in reply)) {
@@ -119,9 +119,15 @@ export class OrgClient {
   ): Promise<HttpReply | NoReply> {
     const token = await this.tokens.current();
     const reply = await this.attempt(request, token, deadline, observe);
-    const rejected = reply.status === 401 || ('text' in reply && isBadToken(reply.status, reply.text));
-    if (!rejected || !this.tokens.renew) return reply;
-    return this.attempt(request, await this.tokens.renew(token), deadline, observe);
+    if (!rejectsToken(reply) || !this.tokens.renew) return reply;
+    const second = await this.attempt(request, await this.tokens.renew(token), deadline, observe);
+    if (!rejectsToken(second)) return second;
+    throw new OrgError(
+      401,
+      'INVALID_SESSION_ID',
+      'Salesforce refused a token that it had only just issued.',
+      'A Salesforce admin should check that the External Client App is not blocked and has the api scope, and that sessions are not locked to an IP address. Then sign in again.',
+    );
   }
 
   private async attempt(
@@ -150,6 +156,10 @@ export class OrgClient {
           "Check the org's address and the network, then try again.",
         );
   }
+}
+
+function rejectsToken(reply: HttpReply | NoReply): boolean {
+  return reply.status === 401 || ('text' in reply && isBadToken(reply.status, reply.text));
 }
 
 function toHttp({ method, path, headers: own = {}, body }: WriteRequest): HttpRequest {

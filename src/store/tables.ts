@@ -138,6 +138,14 @@ export interface BrowserSessionRow {
   expires_at: number;
 }
 
+/** `sealed` is base64 of a nonce, the encrypted value and its tag. */
+export interface SecretRow {
+  name: string;
+  key_id: string;
+  sealed: string;
+  updated_at: number;
+}
+
 export interface Tables {
   head: HeadRow;
   settings: { name: string; value: string };
@@ -154,6 +162,8 @@ export interface Tables {
   conversation_entries: ConversationEntryRow;
   definitions: DefinitionRow;
   api_keys: ApiKeyRow;
+  secrets: SecretRow;
+  grants: { user_id: string; created_at: number; lease_owner: string | null; lease_until: number | null };
   browser_sessions: BrowserSessionRow;
   attachments: { id: string; user_id: string; name: string; size: number; digest: string; created_at: number };
   attachment_chunks: { attachment_id: string; position: number; bytes: Uint8Array };

@@ -5,6 +5,7 @@ import { createConversations } from './conversations.ts';
 import { createCredentials } from './credentials.ts';
 import { createDefinitions } from './definitions.ts';
 import type { Migration } from './migration.ts';
+import { createSecrets } from './secrets.ts';
 
 /** In order. A released migration is never changed, renamed or removed; add another below it. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -14,4 +15,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   conversations: createConversations,
   definitions: createDefinitions,
   credentials: createCredentials,
+  secrets: createSecrets,
 };
