@@ -19,7 +19,8 @@ const TOTAL = /^(grand ?|sub-? ?)?tota(l|ls|is|les)( geral| general)?:?( ?\(.*\)
 const FIGURE = /^(sum|count|avg|min|max|soma|contagem|suma|recuento|\P{L}*|R\$\P{L}*)$/iu;
 const CUSTOM_FIELD = /__c$/i;
 const RULE = /^[-=_*+: ]{3,}$/;
-const REPORT_FOOTER = /copyright|©|confiden[tc]ial|(generated|exported) (by|on|at)|(gerado|generado) (por|em|el)/i;
+const REPORT_FOOTER =
+  /^(copyright\b|©|confidential information|informa\S+ confidencia|(generated|exported) (by|on|at)\b|(gerado|generado) (por|em|el)\b)/i;
 
 /**
  * The rows under the header that hold data. Repeated headers, rules, totals and a footer are passed to `skip`, so that
@@ -30,6 +31,7 @@ export async function* readBody(rows: Rows, layout: Layout, skip: (row: Row) => 
   const isTable = filledCells(layout.header) > 1;
   /** Lone cells, which are a footer if no data follows. */
   const lone: Row[] = [];
+  let lastLine = layout.header.line;
   for await (const batch of rows) {
     const body: TableRow[] = [];
     for (const row of batch) {
@@ -39,12 +41,16 @@ export async function* readBody(rows: Rows, layout: Layout, skip: (row: Row) => 
         continue;
       }
       lone.push(row);
-      const keep = isTable && filledCells(row) === 1 ? MAX_FOOTER_ROWS : 0;
-      while (lone.length > keep) body.push(checked(lone.shift() as Row, width, layout.delimited));
+      const keep = filledCells(row) === 1 ? MAX_FOOTER_ROWS : 0;
+      while (lone.length > keep) {
+        const data = lone.shift() as Row;
+        body.push(checked(data, width, layout.delimited));
+        lastLine = data.line;
+      }
     }
     if (body.length > 0) yield body;
   }
-  const footer = lone.splice(footerStart(lone, layout));
+  const footer = lone.splice(footerStart(lone, lastLine, isTable && layout.delimited));
   footer.forEach(skip);
   if (lone.length > 0) yield lone.map((row) => checked(row, width, layout.delimited));
 }
@@ -59,17 +65,14 @@ function checked(row: Row, width: number, delimited: boolean): TableRow {
   return { ...row, fault: `The header has ${width} cells, but this row has ${cells.length}.${advice}` };
 }
 
-/** A footer's lines have no separators, or stand in one block with a report's stock phrases. */
-function footerStart(lone: Row[], { delimited }: Layout): number {
+/** A footer starts at a report's stock phrase, or has lines without the separators that every data row has. */
+function footerStart(lone: Row[], lastLine: number, hasSeparators: boolean): number {
+  const followsGap = (at: number): boolean => (lone[at]?.line ?? 0) > (lone[at - 1]?.line ?? lastLine) + 1;
   let start = lone.findIndex(({ cells }) => REPORT_FOOTER.test(textOf(cells.find(Boolean))));
   if (start < 0) start = lone.length;
-  else {
-    let top = start;
-    while (top > 0 && lone[top - 1]?.line === (lone[top]?.line ?? 0) - 1) top--;
-    // A report puts its name on the line above. More lines than that are data.
-    if (start - top === 1) start = top;
-  }
-  while (delimited && lone[start - 1]?.cells.length === 1) start--;
+  // A report puts its name on the line above, after an empty one.
+  else if (followsGap(start - 1) && !followsGap(start)) start--;
+  while (hasSeparators && lone[start - 1]?.cells.length === 1) start--;
   return start;
 }
 

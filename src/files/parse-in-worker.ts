@@ -27,6 +27,7 @@ const SPLIT = 'Split it, or save its rows as CSV.';
 const FAULTS = {
   file_too_large: [`is larger than ${MAX_MEGABYTES} MB, the limit for XLSX, PDF and DOCX`, SPLIT],
   file_inflates: [`unpacks to more than ${MAX_UNPACKED_MEGABYTES} MB`, SPLIT],
+  file_too_many_cells: ['spans more than 20 million cells', SPLIT],
   file_too_slow: [`takes more than ${MAX_SECONDS} seconds to read`, SPLIT],
   file_too_complex: [`needs more than ${MAX_HEAP_MEGABYTES} MB of memory to read`, SPLIT],
   file_encrypted: ['is encrypted', 'Save a copy without a password, and attach that.'],

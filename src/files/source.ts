@@ -8,7 +8,7 @@ export interface FileSource {
 }
 
 /** A number that a workbook stores as one, so no locale applies to it. `text` keeps zeros that its format adds. */
-export interface NumberCell {
+interface NumberCell {
   number: number;
   text: string;
 }

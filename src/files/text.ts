@@ -26,7 +26,8 @@ async function linesBeyondAscii(file: FileSource): Promise<Buffer> {
     sample += lines.filter((line) => /[\x80-\xff]/.test(line)).join('');
     if (sample.length >= SAMPLE_BYTES) break;
   }
-  return Buffer.from(sample, 'latin1');
+  // chardet is sure of UTF-8 only from four characters beyond ASCII, and a file may have just one.
+  return Buffer.from(sample.length < SAMPLE_BYTES ? sample.repeat(4) : sample, 'latin1');
 }
 
 async function* pieces(file: FileSource): AsyncIterable<Buffer> {

@@ -7,10 +7,11 @@ import { Fault } from './archive.js';
 import { findAll, walkXml } from './xml.js';
 
 /** @import { Cell, Row } from '../source.ts' */
-/** @typedef {{ strings: string[], styles: ((number: number) => Cell)[] }} Shared */
+/** @typedef {{ strings: string[], styles: ((number: number) => Cell)[], cells: number }} Shared */
 
 const PAGE_ROWS = 1000;
 const MAX_COLUMNS = 16_384;
+const MAX_CELLS = 20_000_000;
 const DAY_SECONDS = 86_400;
 const UNIX_EPOCH_SERIAL = { 1900: 25_569, 1904: 24_107 };
 /** Excel's own name for a formula that has no result. */
@@ -27,6 +28,7 @@ export function readWorkbook(part) {
   const linked = (test) => part(posix.resolve('/xl', links.find(test)?.Target ?? '').slice(1));
   const from1904 = ['1', 'true'].includes(findAll(workbook, 'workbookPr')[0]?.date1904 ?? '');
   const shared = {
+    cells: 0,
     strings: readStrings(linked(({ Type }) => Type?.endsWith('/sharedStrings'))),
     styles: readStyles(
       linked(({ Type }) => Type?.endsWith('/styles')),
@@ -153,6 +155,8 @@ function readSheet(xml, shared) {
         row.cells[column] = value;
       } else if (name === 'row') {
         if (row.cells.length > 0) page.push(row);
+        shared.cells += row.cells.length;
+        if (shared.cells > MAX_CELLS) throw new Fault('file_too_many_cells');
         if (page.length === PAGE_ROWS) pages.push(JSON.stringify(page.splice(0)));
       } else rich.close(name, text);
     },

@@ -117,7 +117,10 @@ describe('a job that is cut short', () => {
   function gateWith(intercept) {
     const connections = async (userId) => {
       const connection = await harness.connections(userId);
-      return { ...connection, send: (request, observe) => intercept(request, () => connection.send(request, observe)) };
+      return {
+        ...connection,
+        send: (request, observe) => intercept(request, (sent = request) => connection.send(sent, observe)),
+      };
     };
     return new Gate({ store: harness.store, connections });
   }
@@ -159,6 +162,19 @@ describe('a job that is cut short', () => {
     expect(await count(`Account WHERE Name LIKE 'Bulk %'`)).toBe(250);
   });
 
+  test("fails every row with Salesforce's reason when the whole job fails", async () => {
+    const held = await admin().dryRun('accounts', ACCOUNTS);
+    const gate = gateWith((request, send) =>
+      send(request.method === 'PUT' ? { ...request, body: request.body.replace('Phone', 'Gone__c') } : request),
+    );
+    const { status, error } = await gate.approve(admin().id, held.id);
+    expect([status, error.code, error.message]).toEqual([
+      'failed',
+      'bulk_job_ended',
+      expect.stringContaining('Gone__c'),
+    ]);
+  });
+
   test('sends no further batch after a stop, and lists the rows that were left', async () => {
     const held = await admin().dryRun(
       'accounts',
@@ -176,6 +192,17 @@ describe('a job that is cut short', () => {
       [200, 201, 202, 203, 204].map((n) => `Bulk ${n}`),
     );
   });
+});
+
+test('a user without View All Data may run assignment rules too', async () => {
+  const done = await importer(harness, 'rep').run(
+    'assigned',
+    large('Name', 210, (number) => `Lead ${number}`),
+  );
+  expect([done.status, await count(`Lead WHERE Company = 'Bulk' AND Owner.Name = 'Inbound Leads'`)]).toEqual([
+    'succeeded',
+    210,
+  ]);
 });
 
 test('runs two imports into one object in turn, so that the second sees the keys of the first', async () => {

@@ -62,13 +62,15 @@ export class Batch {
     [this.#parents] = await Promise.all([Promise.all(parents), this.#loadRecords(org, columnAt(this.#keyAt))]);
   }
 
+  /** May be called once. It lets go of what was read, which is most of a batch's memory. */
   async verdicts(): Promise<Verdict[]> {
     const verdicts: Verdict[] = [];
-    for (const draft of this.#drafts) {
+    for (const draft of this.#drafts.splice(0)) {
       const verdict = 'values' in draft ? this.#judge(draft) : draft;
       const count = verdicts.push(verdict instanceof Rejection ? rejected((draft as Draft).line, verdict) : verdict);
       if (count % ROWS_PER_TURN === 0) await nextTurn();
     }
+    this.#records.clear();
     return verdicts;
   }
 
