@@ -26,15 +26,17 @@ export interface McpOptions {
   /** Fixes the context record. Without it, each request may name its own. */
   recordId?: string | undefined;
   instructions?: string | undefined;
+  /** Whether the transport can tell the client that the list of tools changed. */
+  announcesChanges?: boolean;
 }
 
 /** One agent's tools for one user, on any transport. It keeps no state and asks nothing until a request arrives. */
 export function createMcpServer(options: McpOptions): Server {
-  const { gate, agent, instructions } = options;
+  const { gate, agent, instructions, announcesChanges = true } = options;
   // The low-level server, because the gate supplies the tools and checks the arguments, per request.
   const server = new Server(
     { name: 'reins', title: `Reins: ${agent}`, version: manifest.version },
-    { capabilities: { tools: { listChanged: true } }, instructions },
+    { capabilities: { tools: { listChanged: announcesChanges } }, instructions },
   );
   server.setRequestHandler('tools/list', async ({ params }) => {
     try {

@@ -30,6 +30,10 @@ const OWNER_DECIDES = [401, 403, 403, 404, 200, 404];
 const OWNER_CHATS = [401, 403, 403, 404, 200, 403];
 
 const agent = { agent: 'test' };
+const mcpNotice = {
+  body: { jsonrpc: '2.0', method: 'notifications/initialized' },
+  headers: { accept: 'application/json, text/event-stream' },
+};
 const saved = { type: 'agent', name: 'test' };
 
 /** For each route: the status that each of `CALLERS` gets, and a request about something fresh of the owner's. */
@@ -79,6 +83,18 @@ const ROWS = {
   listStops: [SIGNED_IN],
   stop: [ADMINS, () => ({ body: { scope: 'tool', target: 'run_report' } })],
   resume: [ADMINS, () => ({ body: { scope: 'tool', target: 'run_report' } })],
+  speakMcp: [[401, 202, 202, 401, 401, 401], () => ({ params: agent, ...mcpNotice })],
+  listenToMcpSession: [[401, 405, 405, 401, 401, 401], () => ({ params: agent })],
+  endMcpSession: [[401, 405, 405, 401, 401, 401], () => ({ params: agent })],
+  describeMcpResource: [ANYONE, () => ({ params: agent })],
+  describeAuthorization: [ANYONE],
+  registerClient: [ANYONE.map(() => 201), () => ({ body: { redirect_uris: [`${site.url}/back`] } })],
+  authorize: [[303, 303, 303, 400, 400, 400], () => ({ query: { client_id: 'unknown' } })],
+  showConsent: [[401, 403, 403, 400, 400, 400], () => ({ params: { id: 'over' } })],
+  answerConsent: [[401, 403, 403, 400, 400, 400], () => ({ params: { id: 'over' } })],
+  finishAuthorization: [[401, 403, 403, 400, 400, 400], () => ({ params: { id: 'over' } })],
+  issueToken: [ANYONE.map(() => 400)],
+  revokeToken: [ANYONE.map(() => 400)],
   listKeys: [PEOPLE],
   createKey: [PEOPLE, () => ({ body: { name: 'mine' } })],
   revokeKey: [OWNER_OR_VIEW_ALL, async () => ({ params: await site.key(OWNER) })],
@@ -162,10 +178,10 @@ describe('each caller gets the status in the table, and a reply that the documen
     const statuses = {};
     let prepared = await request();
     for (const caller of CALLERS) {
-      const { params, query, body, endsSession } = prepared;
+      const { params, query, body, headers, endsSession } = prepared;
       const path = declared.path.replace(/\{(\w+)\}/g, (_, key) => params[key]);
       const before = await auditLength();
-      const reply = await clients[caller].send(declared.method, `${path}?${new URLSearchParams(query)}`, body);
+      const reply = await clients[caller].send(declared.method, `${path}?${new URLSearchParams(query)}`, body, headers);
       statuses[caller] = reply.status;
       if (declared.path.startsWith('/api/') && (reply.body || reply.events)) expectDocumented(declared, reply);
       if (reply.status === 200 && 'parse' in declared.reply)

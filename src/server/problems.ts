@@ -44,7 +44,7 @@ export function problemReply(error: unknown, c: Http): Response {
   if (error === c.env.incoming.errored) return c.body(null, 400);
   const problem = toProblem(error);
   const status = statusOf(error, problem);
-  if (status === 401) c.header('WWW-Authenticate', 'Bearer');
+  if (status === 401) c.header('WWW-Authenticate', c.get('challenge')?.() ?? 'Bearer');
   if (error instanceof RateLimited) c.header('Retry-After', String(error.retryAfterSeconds));
   return c.json({ error: problem, ...(error instanceof DefinitionsError && { errors: error.errors }) }, status);
 }

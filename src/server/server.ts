@@ -15,6 +15,7 @@ import { Credentials } from './auth/credentials.ts';
 import { issueTicket } from './auth/sessions.ts';
 import { consoleFiles } from './console-files.ts';
 import { standardHeaders } from './headers.ts';
+import { McpServices } from './mcp-services.ts';
 import { describeApi } from './openapi.ts';
 import { Rates } from './rates.ts';
 import type { Route } from './route.ts';
@@ -68,6 +69,7 @@ export async function startServer(reins: Reins, options: ServerOptions = {}): Pr
     models,
     site,
     rates,
+    mcp: new McpServices(reins, site),
     chat: openChat(reins, models),
     credentials: new Credentials(reins.store),
     sessionCookie: new Cookie(site, 'session'),
@@ -87,9 +89,9 @@ export async function startServer(reins: Reins, options: ServerOptions = {}): Pr
       `${site.url}/auth/link?${new URLSearchParams({ ticket: await issueTicket(reins.store, userId), next })}`,
     async close() {
       clearInterval(recovery);
-      await Promise.all([drain(server), services.chat.close()]);
+      await Promise.all([drain(server), services.chat.close(), services.mcp.close()]);
       // A request that was already on its way may have begun one more turn.
-      await services.chat.close();
+      await Promise.all([services.chat.close(), services.mcp.close()]);
     },
   };
 }

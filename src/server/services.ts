@@ -6,10 +6,12 @@ import type { Reins } from '../app/reins.ts';
 import type { Env } from '../app/settings.ts';
 import type { Cookie } from './auth/cookies.ts';
 import type { Credentials } from './auth/credentials.ts';
+import type { McpServices } from './mcp-services.ts';
 import type { Rates } from './rates.ts';
 import type { Site } from './site.ts';
 
-export type HttpEnv = { Bindings: HttpBindings };
+/** `challenge` gives the `WWW-Authenticate` header of a 401, where a route has its own. */
+export type HttpEnv = { Bindings: HttpBindings; Variables: { challenge?: () => string } };
 export type Http = Context<HttpEnv>;
 
 /** What every route can reach. None of it holds state that another node would need. */
@@ -21,6 +23,7 @@ export interface Services extends Reins {
   credentials: Credentials;
   sessionCookie: Cookie;
   rates: Rates;
+  mcp: McpServices;
   /** The OpenAPI document, as JSON. */
   apiDocument(): string;
 }

@@ -41,6 +41,10 @@ export class Site {
     this.#origins = new Set([own, ...(isLoopback(own) ? local : [])].map((url) => url.origin));
   }
 
+  owns(origin: string): boolean {
+    return this.#origins.has(origin);
+  }
+
   /** A page whose own name was pointed at this machine sends that name. */
   checkHost({ env }: Http): void {
     if (this.#hosts.has(env.incoming.headers.host?.toLowerCase() ?? '')) return;

@@ -146,6 +146,16 @@ export interface SecretRow {
   updated_at: number;
 }
 
+/** The authorization server's state. `hash` is of an id that may be a token; `key_id` is the key that a consent made. */
+interface OAuthRecordRow {
+  hash: string;
+  kind: string;
+  key_id: string | null;
+  payload: string;
+  consumed_at: number | null;
+  expires_at: number;
+}
+
 export interface Tables {
   head: HeadRow;
   settings: { name: string; value: string };
@@ -165,6 +175,10 @@ export interface Tables {
   secrets: SecretRow;
   grants: { user_id: string; created_at: number; lease_owner: string | null; lease_until: number | null };
   browser_sessions: BrowserSessionRow;
+  oauth_records: OAuthRecordRow;
+  mcp_servers: { name: string; url: string };
+  /** `digests` has, by name, a digest of each tool as its server last listed it. */
+  mcp_listings: { server: string; digests: string };
   attachments: { id: string; user_id: string; name: string; size: number; digest: string; created_at: number };
   attachment_chunks: { attachment_id: string; position: number; bytes: Uint8Array };
 }

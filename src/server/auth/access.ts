@@ -1,9 +1,10 @@
 import { ReinsError } from '../../core/errors.ts';
 import type { OrgReader, OrgUser } from '../../salesforce/org.ts';
+import { challengeOf } from '../oauth/resource.ts';
 import type { Http, Services } from '../services.ts';
 import { foreignOrigin } from '../site.ts';
 import type { Credential } from './credentials.ts';
-import type { ApiKey, Scope } from './keys.ts';
+import { type ApiKey, KEY_PREFIX, type Scope } from './keys.ts';
 
 /** Who may use a route. Whose content they then see is for the gate to say. */
 export type Access =
@@ -13,6 +14,8 @@ export type Access =
       keys: readonly Scope[];
       /** The user must also be an admin. */
       admin?: true;
+      /** An agent's MCP endpoint, which takes the OAuth tokens issued for it, and no cookie. */
+      oauth?: true;
     };
 
 export interface Caller {
@@ -25,7 +28,7 @@ export interface Caller {
 
 /** Finds who is asking, counts the request against their rate, and throws unless `access` lets them in. */
 export async function admit(services: Services, c: Http, access: Exclude<Access, 'anyone'>): Promise<Caller> {
-  const credential = await credentialOf(services, c);
+  const credential = await (access.oauth ? mcpCredentialOf : credentialOf)(services, c);
   services.rates.count(credential?.userId ?? services.site.clientOf(c));
   if (!credential) {
     const next = 'Sign in at /auth/login, or send a key from "reins keys create" as "Authorization: Bearer KEY".';
@@ -47,13 +50,27 @@ export async function admit(services: Services, c: Http, access: Exclude<Access,
 export async function credentialOf(services: Services, c: Http): Promise<Credential | undefined> {
   const { headers, method } = c.env.incoming;
   if (headers.authorization !== undefined) {
-    const secret = /^bearer +(\S+)$/i.exec(headers.authorization)?.[1];
+    const secret = bearerOf(c);
     return secret ? services.credentials.ofKey(secret) : undefined;
   }
   const secret = services.sessionCookie.read(c);
   if (!secret) return undefined;
   if (method !== 'GET' && method !== 'HEAD') requireOwnPage(c);
   return services.credentials.ofSession(secret);
+}
+
+async function mcpCredentialOf({ credentials, site }: Services, c: Http): Promise<Credential | undefined> {
+  const agent = c.req.param('agent') ?? '';
+  c.set('challenge', () => challengeOf(site, c, agent));
+  const secret = bearerOf(c);
+  if (!secret) return undefined;
+  if (secret.startsWith(KEY_PREFIX)) return credentials.ofKey(secret);
+  const credential = await credentials.ofAccessToken(secret);
+  return credential?.key?.agent === agent ? credential : undefined;
+}
+
+function bearerOf({ env }: Http): string | undefined {
+  return /^bearer +(\S+)$/i.exec(env.incoming.headers.authorization ?? '')?.[1];
 }
 
 /** Browsers name the page behind every request that can change something, and a foreign one was refused already. */

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { SECOND } from '../../core/clock.ts';
 import { sha256 } from '../../core/json.ts';
 import type { Store } from '../../store/store.ts';
-import { type ApiKey, findKey } from './keys.ts';
+import { type ApiKey, findKey, findKeyOfToken } from './keys.ts';
 import { findSession } from './sessions.ts';
 
 /** Whose a secret is. One with no `key` is a browser's session. */
@@ -14,6 +14,10 @@ export interface Credential {
 /** The longest that a secret goes on working after another process has revoked it. */
 const TRUST_MS = SECOND;
 
+function ifActive(key: ApiKey | undefined): Credential | undefined {
+  return key?.status === 'active' ? { userId: key.userId, key } : undefined;
+}
+
 /** Looks secrets up, and asks the database about a valid one once a second at most. */
 export class Credentials {
   readonly #store: Store;
@@ -24,10 +28,11 @@ export class Credentials {
   }
 
   ofKey(secret: string): Promise<Credential | undefined> {
-    return this.#find('key', secret, async (hash) => {
-      const key = await findKey(this.#store, hash);
-      return key?.status === 'active' ? { userId: key.userId, key } : undefined;
-    });
+    return this.#find('key', secret, (hash) => findKey(this.#store, hash).then(ifActive));
+  }
+
+  ofAccessToken(secret: string): Promise<Credential | undefined> {
+    return this.#find('token', secret, (hash) => findKeyOfToken(this.#store, hash).then(ifActive));
   }
 
   ofSession(secret: string): Promise<Credential | undefined> {

@@ -16,6 +16,7 @@ export type Scope = (typeof SCOPES)[number];
 /** What a model may hold. These combine with no other scope, so that an agent cannot approve or widen its own work. */
 const AGENT_SCOPES: Scope[] = ['call', 'chat'];
 
+export const KEY_PREFIX = 'reins_key_';
 export const KEY_DAYS = { usual: 90, most: 365 };
 const MAX_NAME_LENGTH = 100;
 const MAX_LIVE_KEYS = 100;
@@ -50,7 +51,7 @@ export async function createKey(
 ): Promise<ApiKey & { secret: string }> {
   checkRequest(user, name, scopes, agent);
   if (agent !== undefined) await gate.offer({ userId: user.id, agent, channel: 'api' });
-  const secret = newSecret('reins_key_');
+  const secret = newSecret(KEY_PREFIX);
   return store.commit(async (tx) => {
     if ((await liveKeysOf(tx, user.id)).length >= MAX_LIVE_KEYS) {
       throw invalid(`You already have ${MAX_LIVE_KEYS} active keys.`, 'Revoke one that you no longer use.');
@@ -106,6 +107,24 @@ export function revokeAllKeys(store: Store, userId: string): Promise<void> {
 export async function findKey(store: Store, hash: string): Promise<ApiKey | undefined> {
   const row = await store.db.selectFrom('api_keys').selectAll().where('hash', '=', hash).executeTakeFirst();
   return row && toKey(row, store.clock());
+}
+
+/** The key behind an OAuth access token that has not expired. */
+export async function findKeyOfToken(store: Store, hash: string): Promise<ApiKey | undefined> {
+  const row = await store.db
+    .selectFrom('oauth_records as token')
+    .innerJoin('api_keys', 'api_keys.id', 'token.key_id')
+    .selectAll('api_keys')
+    .where('token.hash', '=', hash)
+    .where('token.kind', '=', 'AccessToken')
+    .where('token.expires_at', '>', store.clock())
+    .executeTakeFirst();
+  return row && toKey(row, store.clock());
+}
+
+export async function isLiveKey(store: Store, id: string): Promise<boolean> {
+  const row = await store.db.selectFrom('api_keys').selectAll().where('id', '=', id).executeTakeFirst();
+  return row !== undefined && toKey(row, store.clock()).status === 'active';
 }
 
 function checkRequest(user: Holder, name: string, scopes: Scope[], agent: string | undefined): void {

@@ -1,3 +1,5 @@
+import { mcpRoutes } from '../mcp-routes.ts';
+import { oauthRoutes } from '../oauth/routes.ts';
 import { agentRoutes } from './agents.ts';
 import { auditRoutes } from './audit.ts';
 import { callRoutes } from './calls.ts';
@@ -25,4 +27,6 @@ export const ROUTES = {
   ...auditRoutes,
   ...stopRoutes,
   ...keyRoutes,
+  ...mcpRoutes,
+  ...oauthRoutes,
 };

@@ -4,6 +4,7 @@ import { createCalls } from './calls.ts';
 import { createConversations } from './conversations.ts';
 import { createCredentials } from './credentials.ts';
 import { createDefinitions } from './definitions.ts';
+import { createMcp } from './mcp.ts';
 import type { Migration } from './migration.ts';
 import { createSecrets } from './secrets.ts';
 
@@ -16,4 +17,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   definitions: createDefinitions,
   credentials: createCredentials,
   secrets: createSecrets,
+  mcp: createMcp,
 };

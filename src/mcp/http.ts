@@ -1,0 +1,43 @@
+import { createMcpHandler, type McpHttpHandler } from '@modelcontextprotocol/server';
+import { SECOND } from '../core/clock.ts';
+import type { Store } from '../store/store.ts';
+import { createMcpServer, type McpOptions } from './server.ts';
+
+const WATCH_MS = 2 * SECOND;
+
+type Asker = Pick<McpOptions, 'userId' | 'agent'>;
+
+/** Streamable HTTP for every agent. There are no sessions, so any node may answer any request. */
+export class HttpEndpoint {
+  readonly #handler: McpHttpHandler;
+  readonly #watch: NodeJS.Timeout;
+  readonly #underWay = new Set<Promise<Response>>();
+
+  constructor({ gate, store }: { gate: McpOptions['gate']; store: Store }) {
+    this.#handler = createMcpHandler(({ authInfo, era }) =>
+      // An older client hears of changes only within a session.
+      createMcpServer({ ...(authInfo?.extra as Asker), gate, announcesChanges: era === 'modern' }),
+    );
+    let epoch = store.epoch().catch(() => undefined);
+    this.#watch = setInterval(async () => {
+      const before = epoch;
+      epoch = store.epoch().catch(() => before);
+      if ((await before) !== (await epoch)) this.#handler.notify.toolsChanged();
+    }, WATCH_MS);
+  }
+
+  /** The caller vouches for `asker`, and has read the body as `message`. */
+  answer(request: Request, message: unknown, asker: Asker): Promise<Response> {
+    const authInfo = { token: '', clientId: '', scopes: [], extra: asker };
+    const reply = this.#handler.fetch(request, { parsedBody: message, authInfo });
+    this.#underWay.add(reply);
+    return reply.finally(() => this.#underWay.delete(reply));
+  }
+
+  /** Lets calls finish, and then ends the streams on which clients listen for changes. */
+  async close(): Promise<void> {
+    clearInterval(this.#watch);
+    while (this.#underWay.size > 0) await Promise.allSettled(this.#underWay);
+    await this.#handler.close();
+  }
+}
