@@ -1,4 +1,5 @@
 import { withReins } from '../../app/reins.ts';
+import { operatorOf } from '../../app/sign-in/operator.ts';
 import { startServer } from '../../server/server.ts';
 import type { Invocation } from '../command.ts';
 import { wholeNumber } from '../options.ts';
@@ -10,19 +11,19 @@ export function run(invocation: Invocation<[], { port?: string; host?: string }>
   const { options, settings, env, out } = invocation;
   const port = wholeNumber('--port', options.port, 0, 65535) ?? DEFAULT_PORT;
   return withReins(settings, async (reins) => {
-    const user = settings.orgToken ? (await reins.signIn()).user : undefined;
+    const userId = settings.orgToken ? (await reins.signIn()).user.id : await operatorOf(reins.store);
     const server = await startServer(reins, { port, host: options.host, env });
     try {
       const ended = invocation.interrupted();
       const { url, address } = server;
       // The link is a secret, so it is never written where a log may keep it.
-      const link = user && out.onScreen && !out.json ? await server.signInLink(user.id) : undefined;
+      const link = userId && out.onScreen && !out.json ? await server.signInLink(userId) : undefined;
       out.result(
         { url, address },
         lines([
           [styled('bold', `Reins is at ${url}`), url === address ? '' : `, and listens on ${address}`],
           `Its API is described at ${url}/api/openapi.json`,
-          ...(link ? [`This link signs you in as ${user?.username}, once: ${link}`] : []),
+          ...(link ? [`This link signs you in, once: ${link}`] : []),
         ]),
       );
       await ended;

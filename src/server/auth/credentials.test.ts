@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { reins } from '../../../test/support/cli.ts';
 import { MOCK_MODEL_KEY, startMockModel } from '../../../test/support/mock-model.ts';
 import { clientOf, cookiesFrom, startTestServer, useServer } from '../../../test/support/server.ts';
+import { chooseUser } from '../../../test/support/sign-in.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../core/clock.ts';
 import { Credentials } from './credentials.ts';
 
@@ -114,13 +115,18 @@ test('no token, key or session is in a log, a reply, the audit or the database',
   const own = await startTestServer({ definitions, org: site.org, env: model.env('anthropic') });
   onTestFinished(() => own.close().then(model.close));
   const link = await own.server.signInLink(site.org.users.admin.id);
-  const browser = await own.browser('admin');
+  const begun = await own.nobody.get('/auth/login');
+  const callback = new URL(await chooseUser(begun.headers.get('location'), 'admin'));
+  const entered = await own.nobody.get(callback.pathname + callback.search, { cookie: cookiesFrom(begun) });
+  const browser = clientOf(own.url, { origin: own.url, cookie: cookiesFrom(entered) });
+  const grant = await own.reins.signIns.grants.read(site.org.users.admin.id);
   const { secret, id } = (await browser.post('/api/keys', { name: 'secretive', scopes: ['call', 'chat'] })).body;
   const key = clientOf(own.url, { authorization: `Bearer ${secret}` });
   const query = { tool: 'query_records', args: { soql: 'SELECT Id FROM Account LIMIT 1' } };
 
   model.script({ error: { status: 401, message: `The key ${MOCK_MODEL_KEY} is wrong.` } });
   const replies = [
+    entered,
     await key.post('/api/agents/test/calls', query),
     await key.post('/api/conversations', { agent: 'test', text: 'Hi' }),
     await key.post('/api/agents/test/calls', `{"key": ${secret}}`, { 'content-type': 'application/json' }),
@@ -145,8 +151,11 @@ test('no token, key or session is in a log, a reply, the audit or the database',
     secret,
     browser.headers.cookie.split('=')[1],
     new URL(link).searchParams.get('ticket'),
+    grant.accessToken,
+    grant.source.refreshToken,
     MOCK_MODEL_KEY,
     ...Object.values(site.org.users).map(({ token }) => token),
   ];
+  expect(secrets.every((one) => one.length > 20)).toBe(true);
   expect(secrets.filter((one) => everything.includes(one))).toEqual([]);
 });

@@ -1,17 +1,42 @@
 import { z } from '@hono/zod-openapi';
 import { html } from 'hono/html';
 import { requireOwnPage } from '../auth/access.ts';
-import { endSession, LIFETIME_MS, redeemTicket } from '../auth/sessions.ts';
+import { enter, leave, leaveEverywhere } from '../auth/browser.ts';
+import { begin, complete, failed } from '../auth/org-sign-in.ts';
+import { redeemTicket } from '../auth/sessions.ts';
 import { page } from '../page.ts';
 import { route } from '../route.ts';
 import { name, text } from '../schemas/common.ts';
-import type { Http, Services } from '../services.ts';
 
 const next = text.max(2000).default('/');
 const link = z.object({ ticket: name, next });
 const onward = { status: 303, description: 'On to the next page' } as const;
 
 export const signInRoutes = {
+  beginSignIn: route(
+    {
+      method: 'get',
+      path: '/auth/login',
+      summary: 'Sign in with Salesforce, and come back to `next`',
+      access: 'anyone',
+      query: z.object({ next }),
+      reply: onward,
+    },
+    ({ c, query }, services) => begin(c, services, query.next).catch((error) => failed(c, error)),
+  ),
+
+  completeSignIn: route(
+    {
+      method: 'get',
+      path: '/auth/callback',
+      summary: 'Where Salesforce sends the browser back to',
+      access: 'anyone',
+      query: z.object({ state: text.default('') }),
+      reply: onward,
+    },
+    ({ c, query }, services) => complete(c, services, query.state).catch((error) => failed(c, error)),
+  ),
+
   showSignInLink: route(
     {
       method: 'get',
@@ -40,32 +65,15 @@ export const signInRoutes = {
       path: '/auth/logout',
       summary: "End this browser's session. It needs no org",
       access: 'anyone',
+      body: z.strictObject({ everywhere: z.boolean().optional().describe('Also all your sessions, keys and grant') }),
       reply: z.object({}),
     },
-    async ({ c }, services) => {
+    async ({ c, body }, services) => {
       requireOwnPage(c);
+      if (body.everywhere) await leaveEverywhere(c, services);
       await leave(c, services);
       services.sessionCookie.clear(c);
       return {};
     },
   ),
 };
-
-async function enter(c: Http, services: Services, secret: string, next: string): Promise<Response> {
-  await leave(c, services);
-  services.sessionCookie.write(c, secret, LIFETIME_MS.session);
-  return c.redirect(ownPath(next, services.site.url), 303);
-}
-
-async function leave(c: Http, { store, credentials, sessionCookie }: Services): Promise<void> {
-  const secret = sessionCookie.read(c);
-  if (!secret) return;
-  await endSession(store, secret);
-  credentials.forget();
-}
-
-/** Where to go after signing in, which is never another site. */
-function ownPath(next: string, origin: string): string {
-  const url = URL.canParse(next, origin) ? new URL(next, origin) : undefined;
-  return url?.origin === origin ? url.pathname.replace(/^\/*/, '/') + url.search + url.hash : '/';
-}
