@@ -38,6 +38,8 @@ const saved = { type: 'agent', name: 'test' };
 
 /** For each route: the status that each of `CALLERS` gets, and a request about something fresh of the owner's. */
 const ROWS = {
+  beginSignIn: [ANYONE.map(() => 303)],
+  completeSignIn: [ANYONE.map(() => 400), () => ({ query: { state: 'unknown', code: 'any' } })],
   showSignInLink: [ANYONE, () => ({ query: { ticket: 'any' } })],
   useSignInLink: [[403, 403, 403, 401, 401, 401], () => ({ query: { ticket: 'wrong' } })],
   signOut: [[403, 403, 403, 200, 200, 200], () => ({ endsSession: true })],

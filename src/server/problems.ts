@@ -16,7 +16,7 @@ const CODES_BY_STATUS: [ContentfulStatusCode, string[]][] = [
   [421, ['wrong_host']],
   [422, ['invalid_definitions']],
   [429, ['rate_limited']],
-  [503, ['database_unavailable', 'no_model', 'model_misconfigured']],
+  [503, ['database_unavailable', 'no_oauth_app', 'no_model', 'model_misconfigured']],
 ];
 const BY_CODE = new Map(CODES_BY_STATUS.flatMap(([status, codes]) => codes.map((code) => [code, status] as const)));
 
