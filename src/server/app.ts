@@ -1,10 +1,11 @@
 import { Hono } from 'hono';
 import { ReinsError } from '../core/errors.ts';
 import { admit } from './auth/access.ts';
+import type { Http, HttpEnv } from './http.ts';
 import { readInput } from './input.ts';
 import { problemReply } from './problems.ts';
 import type { Route } from './route.ts';
-import type { Http, HttpEnv, Services } from './services.ts';
+import type { Services } from './services.ts';
 
 /** `fallback` may answer what no route matches. */
 export function createApp(

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { newSecret } from './auth/secret.ts';
 import { contentPolicy } from './headers.ts';
-import type { Http } from './services.ts';
+import type { Http } from './http.ts';
 
 /** Where index.html holds this, it gets the nonce that its styles need. Vite puts it there as `html.cspNonce`. */
 const NONCE_SLOT = '__CSP_NONCE__';

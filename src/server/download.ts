@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import type { Http } from './services.ts';
+import type { Http } from './http.ts';
 
 /** A reply that a browser saves and never shows. Pieces are read as fast as the client takes them. */
 export function download(

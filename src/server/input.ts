@@ -2,8 +2,8 @@ import type { z } from '@hono/zod-openapi';
 import { bodyLimit } from 'hono/body-limit';
 import { ReinsError } from '../core/errors.ts';
 import { exceedsNesting } from '../core/json.ts';
+import type { Http } from './http.ts';
 import type { Declaration } from './route.ts';
-import type { Http } from './services.ts';
 
 const MAX_BODY_BYTES = 1024 * 1024;
 /** Room for a tool's arguments, which the gate lets nest 32 deep, inside any envelope. */

@@ -2,7 +2,7 @@ import { html, raw } from 'hono/html';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { newSecret } from './auth/secret.ts';
 import { contentPolicy } from './headers.ts';
-import type { Http } from './services.ts';
+import type { Http } from './http.ts';
 
 const STYLE = `:root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif;
   --back: #f7f5ef; --card: #fff; --text: #1c1f1e; --faint: #5c625f; --line: #dcd8cc; --accent: #1c5a48; --on-accent: #fff }

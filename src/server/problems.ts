@@ -2,8 +2,8 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { type Layer, type Problem, toProblem } from '../core/errors.ts';
 import { DefinitionsError } from '../definitions/findings.ts';
 import { OrgError } from '../salesforce/org.ts';
+import type { Http } from './http.ts';
 import { RateLimited } from './rates.ts';
-import type { Http } from './services.ts';
 
 const CODES_BY_STATUS: [ContentfulStatusCode, string[]][] = [
   [401, ['unauthenticated', 'not_signed_in', 'wrong_user']],

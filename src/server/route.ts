@@ -1,6 +1,7 @@
 import type { z } from '@hono/zod-openapi';
 import type { Access, Caller } from './auth/access.ts';
-import type { Http, Services } from './services.ts';
+import type { Http } from './http.ts';
+import type { Services } from './services.ts';
 
 /** A reply that is not JSON, for which the handler returns a `Response`. */
 interface RawReply {

@@ -1,5 +1,3 @@
-import type { HttpBindings } from '@hono/node-server';
-import type { Context } from 'hono';
 import type { Chat } from '../agent/chat.ts';
 import type { ModelResolver } from '../agent/model-settings.ts';
 import type { Reins } from '../app/reins.ts';
@@ -9,10 +7,6 @@ import type { Credentials } from './auth/credentials.ts';
 import type { McpServices } from './mcp-services.ts';
 import type { Rates } from './rates.ts';
 import type { Site } from './site.ts';
-
-/** `challenge` gives the `WWW-Authenticate` header of a 401, where a route has its own. */
-export type HttpEnv = { Bindings: HttpBindings; Variables: { challenge?: () => string } };
-export type Http = Context<HttpEnv>;
 
 /** What every route can reach. None of it holds state that another node would need. */
 export interface Services extends Reins {

@@ -1,6 +1,6 @@
 import { ReinsError } from '../core/errors.ts';
 import { isLoopback } from '../salesforce/http.ts';
-import type { Http } from './services.ts';
+import type { Http } from './http.ts';
 
 /** Throws unless people can reach a server on `host` without their secrets crossing a network in the clear. */
 export function checkAddress(host: string, publicUrl: string | undefined): void {

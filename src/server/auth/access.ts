@@ -1,7 +1,8 @@
 import { ReinsError } from '../../core/errors.ts';
 import type { OrgReader, OrgUser } from '../../salesforce/org.ts';
+import type { Http } from '../http.ts';
 import { challengeOf } from '../oauth/resource.ts';
-import type { Http, Services } from '../services.ts';
+import type { Services } from '../services.ts';
 import { foreignOrigin } from '../site.ts';
 import type { Credential } from './credentials.ts';
 import { type ApiKey, KEY_PREFIX, type Scope } from './keys.ts';

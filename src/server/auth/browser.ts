@@ -1,5 +1,6 @@
 import { ReinsError } from '../../core/errors.ts';
-import type { Http, Services } from '../services.ts';
+import type { Http } from '../http.ts';
+import type { Services } from '../services.ts';
 import { revokeAllKeys } from './keys.ts';
 import { endAllSessions, endSession, LIFETIME_MS } from './sessions.ts';
 

@@ -5,7 +5,7 @@ import type { Reins } from '../../app/reins.ts';
 import type { OrgUser } from '../../salesforce/org.ts';
 import { createKey } from '../auth/keys.ts';
 import { newSecret } from '../auth/secret.ts';
-import type { Http } from '../services.ts';
+import type { Http } from '../http.ts';
 import type { Site } from '../site.ts';
 import { createProvider } from './provider.ts';
 import { keepClient } from './records.ts';

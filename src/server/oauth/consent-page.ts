@@ -2,8 +2,8 @@ import { html } from 'hono/html';
 import type { Offer, OfferedTool } from '../../gate/requests.ts';
 import type { OrgUser } from '../../salesforce/org.ts';
 import { KEY_DAYS } from '../auth/keys.ts';
+import type { Http } from '../http.ts';
 import { page } from '../page.ts';
-import type { Http } from '../services.ts';
 import type { Asked } from './authorizer.ts';
 import { destinationOf } from './registration.ts';
 

@@ -1,4 +1,4 @@
-import type { Http } from '../services.ts';
+import type { Http } from '../http.ts';
 import type { Site } from '../site.ts';
 
 /** The one scope that OAuth grants. It is the keys' scope of that name, which can never approve. */

@@ -1,9 +1,10 @@
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { z } from '@hono/zod-openapi';
 import { credentialOf } from '../auth/access.ts';
+import type { Http } from '../http.ts';
 import { route } from '../route.ts';
 import { idParams, json, name } from '../schemas/common.ts';
-import type { Http, Services } from '../services.ts';
+import type { Services } from '../services.ts';
 import type { Rewrite } from './authorizer.ts';
 import { choicePage, consentPage, noAgentPage, onwardPage, overPage } from './consent-page.ts';
 import { registration } from './registration.ts';

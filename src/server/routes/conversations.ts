@@ -4,10 +4,11 @@ import type { Turn } from '../../agent/events.ts';
 import { noSuchConversation } from '../../agent/history.ts';
 import { SECOND } from '../../core/clock.ts';
 import { agentFor, type Caller, checkEveryone, mayRead } from '../auth/access.ts';
+import type { Http } from '../http.ts';
 import { route } from '../route.ts';
 import { flag, idParams, name, page, recordId, text } from '../schemas/common.ts';
 import { chatEventSchema, conversationSchema, timelineSchema, transcriptItemSchema } from '../schemas/conversations.ts';
-import type { Http, Services } from '../services.ts';
+import type { Services } from '../services.ts';
 
 /** Often enough that a proxy does not take a thinking model for a dead connection. */
 const HEARTBEAT_MS = 15 * SECOND;
