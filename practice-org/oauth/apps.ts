@@ -1,3 +1,4 @@
+import { componentsOf, xmlOfType } from '../deploy/components.ts';
 import type { Org } from '../org.ts';
 
 /** An External Client App, as far as signing in depends on it. */
@@ -6,7 +7,7 @@ export interface App {
   label: string;
   allowsCallback(url: string): boolean;
   scopes: string[];
-  /** Undefined when the app needs none. */
+  /** Undefined when the app needs none. A deployed app's is its consumer key, followed by `-secret`. */
   secret?: string | undefined;
   needsPkce: boolean;
   rotatesRefreshTokens: boolean;
@@ -31,6 +32,28 @@ const BUILT_IN: App[] = [
   },
 ];
 
-export function findApp(_org: Org, clientId: string | null): App | undefined {
-  return BUILT_IN.find((app) => app.clientId === clientId);
+export function findApp(org: Org, clientId: string | null): App | undefined {
+  return BUILT_IN.find((app) => app.clientId === clientId) ?? deployedApp(org, clientId ?? '');
+}
+
+function deployedApp(org: Org, clientId: string): App | undefined {
+  const components = componentsOf(org);
+  const global = xmlOfType(components, 'ExtlClntAppGlobalOauthSettings').find(
+    (xml) => xml.text('consumerKey') === clientId,
+  );
+  if (!global) return undefined;
+  const name = global.need('externalClientApplication');
+  const settings = xmlOfType(components, 'ExtlClntAppOauthSettings').find(
+    (xml) => xml.text('externalClientApplication') === name,
+  );
+  const scopes = settings?.text('commaSeparatedOauthScopes')?.match(/\w+/g) ?? [];
+  return {
+    clientId,
+    label: name,
+    allowsCallback: (url) => global.need('callbackUrl').split(/\s+/).includes(url),
+    scopes: scopes.map((scope) => scope.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase()),
+    secret: global.flag('isConsumerSecretOptional') ? undefined : `${clientId}-secret`,
+    needsPkce: global.flag('isPkceRequired'),
+    rotatesRefreshTokens: global.flag('isRefreshTokenRotationEnabled'),
+  };
 }

@@ -28,6 +28,7 @@ export class Store {
   readonly #seeds: Snapshot;
   readonly #tables = new Map<SObject, Table>();
   readonly #byPrefix: Map<string, SObject>;
+  readonly #deployed = new Map<string, SObject>();
   #serial = SEED_SERIALS;
   #undo: (() => void)[] = [];
   #changes: Change[] = [];
@@ -48,7 +49,16 @@ export class Store {
   }
 
   object(name: string): SObject | undefined {
-    return this.model.objects.get(name.toLowerCase());
+    const key = name.toLowerCase();
+    return this.model.objects.get(key) ?? this.#deployed.get(key);
+  }
+
+  /** Adds or replaces a deployed object. It is this org's alone, while the model is shared. */
+  define(object: SObject): void {
+    const key = object.name.toLowerCase();
+    const before = this.#deployed.get(key);
+    this.#deployed.set(key, object);
+    this.#undo.push(() => (before ? this.#deployed.set(key, before) : this.#deployed.delete(key)));
   }
 
   objectOf(id: string): SObject | undefined {

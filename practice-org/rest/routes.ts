@@ -1,5 +1,7 @@
 import { actionRoutes } from '../actions/routes.ts';
 import { bulkRoutes } from '../bulk/routes.ts';
+import { retrieveRoutes } from '../deploy/retrieve.ts';
+import { deployRoutes } from '../deploy/routes.ts';
 import { oauthRoutes } from '../oauth/routes.ts';
 import { reportRoutes } from '../reports/routes.ts';
 import { approvalRoutes } from '../rules/approvals.ts';
@@ -31,7 +33,14 @@ export const DATA_ROUTES: Route[] = [
   ...actionRoutes,
   ...approvalRoutes,
   ...bulkRoutes,
+  ...deployRoutes,
 ];
 
 /** Whole paths, whose handlers check the caller themselves. */
-export const OPEN_ROUTES: Route<Incoming>[] = [...versionRoutes, ...userinfoRoutes, ...oauthRoutes, ...soapRoutes];
+export const OPEN_ROUTES: Route<Incoming>[] = [
+  ...versionRoutes,
+  ...userinfoRoutes,
+  ...oauthRoutes,
+  ...soapRoutes,
+  ...retrieveRoutes,
+];

@@ -1,54 +1,13 @@
 /** The one call of the SOAP API that REST has no match for. */
-import { XMLBuilder } from 'fast-xml-parser';
 import { OrgError, saveError } from '../errors.ts';
-import { parseXml, Xml } from '../project/xml.ts';
 import { undeleteRecord } from '../records/delete.ts';
 import { parseId } from '../records/formats.ts';
 import { type Session, visibleObject } from '../records/session.ts';
 import type { Incoming, Reply, Route } from '../rest/route.ts';
 import { isUndeletable } from '../schema/describe.ts';
-import type { OrgUser } from '../schema/model.ts';
+import { BAD_SESSION, callerOf, envelope, fault, readEnvelope } from './envelope.ts';
 
 const MAX_IDS = 200;
-const NAMESPACES = {
-  '@_xmlns:soapenv': 'http://schemas.xmlsoap.org/soap/envelope/',
-  '@_xmlns:xsi': 'http://www.w3.org/2001/XMLSchema-instance',
-  '@_xmlns:sf': 'urn:fault.partner.soap.sforce.com',
-  '@_xmlns': 'urn:partner.soap.sforce.com',
-};
-
-const builder = new XMLBuilder({ ignoreAttributes: false, suppressBooleanAttributes: false, suppressEmptyNode: true });
-
-function envelope(status: number, content: object): Reply {
-  const xml = builder.build({ 'soapenv:Envelope': { ...NAMESPACES, 'soapenv:Body': content } });
-  return {
-    status,
-    body: `<?xml version="1.0" encoding="UTF-8"?>${xml}`,
-    headers: { 'Content-Type': 'text/xml; charset=utf-8' },
-  };
-}
-
-function fault(faultcode: string, faultstring: string): Reply {
-  return envelope(500, { 'soapenv:Fault': { faultcode, faultstring } });
-}
-
-const BAD_SESSION = fault(
-  'sf:INVALID_SESSION_ID',
-  'INVALID_SESSION_ID: Invalid Session ID found in SessionHeader: Illegal Session',
-);
-
-/** A body that is not XML reads as an empty envelope. */
-function readEnvelope({ body }: Incoming): Xml {
-  try {
-    return parseXml(body.toString());
-  } catch {
-    return new Xml();
-  }
-}
-
-function callerOf(request: Incoming): OrgUser | undefined {
-  return request.org.tokens.get(readEnvelope(request).child('Header').child('SessionHeader').text('sessionId') ?? '');
-}
 
 function undelete(request: Incoming): Reply {
   if (request.headers.soapaction === undefined) return fault('soapenv:Client', 'SOAPAction HTTP header missing');
