@@ -59,6 +59,13 @@ const rules = [
     from: { pathNot: TESTS, path: '^(src|practice-org)/' },
     to: { path: ['^test/', TESTS] },
   },
+  {
+    name: 'console-uses-the-api',
+    comment: 'The console reaches Reins over HTTP, and takes only the types of the API from its source.',
+    from: { path: '^console/' },
+    to: { path: '^(src|practice-org)/', dependencyTypesNot: ['type-only'] },
+  },
+  { name: 'nothing-imports-the-console', from: { pathNot: '^console/' }, to: { path: '^console/' } },
   { name: 'imports-resolve', from: {}, to: { couldNotResolve: true } },
 ];
 

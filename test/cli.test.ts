@@ -133,7 +133,7 @@ test('practice-org prints one line once it listens, and ends cleanly', async () 
 
 test("with no terminal the demo plays through, and touches neither the user's home nor their org", async () => {
   const env = { ...space.env('admin'), REINS_HOME: join(space.folder, 'untouched') };
-  const { code, stdout } = await reinsProcess(['demo'], env);
+  const { code, stdout } = await reinsProcess(['demo', '--terminal'], env);
   expect(code).toBe(0);
   for (const words of ['REINS_MODEL', '→ Closed', "approves this as the demo's user", 'call.succeeded', 'intact']) {
     expect(stdout).toContain(words);

@@ -44,6 +44,7 @@ const ROWS = {
   useSignInLink: [[403, 403, 403, 401, 401, 401], () => ({ query: { ticket: 'wrong' } })],
   signOut: [[403, 403, 403, 200, 200, 200], () => ({ endsSession: true })],
   getApiDocument: [ANYONE],
+  getSession: [ANYONE],
   getMe: [SIGNED_IN],
   listAgents: [SIGNED_IN],
   getOffer: [SIGNED_IN, () => ({ params: agent })],

@@ -26,7 +26,11 @@ const STOP_TARGETS = {
 export const COMMANDS: Command[] = [
   {
     name: 'demo',
-    summary: 'Try Reins on a practice org: a chat if a model is set, and otherwise a tour. This is "npm start"',
+    summary: 'Try Reins in the console, on a practice org with example agents. This is "npm start"',
+    options: {
+      '--terminal': 'Stay in the terminal: a chat if a model is set, and otherwise a tour',
+      '--port <n>': "The console's port on 127.0.0.1. The default is a free one",
+    },
     load: () => import('./demo.ts'),
   },
   {

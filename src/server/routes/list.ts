@@ -10,12 +10,14 @@ import { fileRoutes } from './files.ts';
 import { impactRoutes } from './impact.ts';
 import { keyRoutes } from './keys.ts';
 import { meRoutes } from './me.ts';
+import { sessionRoutes } from './session.ts';
 import { signInRoutes } from './sign-in.ts';
 import { stopRoutes } from './stops.ts';
 
 /** Every route, under a name that is unique here. Each also needs a row in access.test.ts. */
 export const ROUTES = {
   ...signInRoutes,
+  ...sessionRoutes,
   ...meRoutes,
   ...agentRoutes,
   ...callRoutes,

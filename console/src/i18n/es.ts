@@ -1,0 +1,1 @@
+export const files = import.meta.glob('../*/locales/es.json', { eager: true, import: 'default' });
