@@ -1,0 +1,19 @@
+import type { Scenario } from '../frame/scenario.ts';
+import { agentTurns } from './agent-turns.ts';
+import { manyTools } from './many-tools.ts';
+import { orgRequests } from './org-requests.ts';
+import { startUp } from './start-up.ts';
+import { stdio } from './stdio.ts';
+import { tokens } from './tokens.ts';
+
+/** In the order of the table. */
+export const SCENARIOS: Scenario[] = [
+  // What a model and an org pay.
+  tokens,
+  orgRequests,
+  // Speed and memory.
+  stdio,
+  startUp,
+  manyTools,
+  agentTurns,
+];
