@@ -18,8 +18,8 @@ const LOADED_AT_START = [
   'zod',
 ];
 
-export default defineConfig({
-  entry: { cli: 'src/cli/main.ts', 'worker/parse': 'src/files/worker/parse.js' },
+const code = defineConfig({
+  entry: { cli: 'src/cli/main.ts', index: 'src/index.ts', 'worker/parse': 'src/files/worker/parse.js' },
   platform: 'node',
   target: 'node20.19',
   fixedExtension: false,
@@ -32,3 +32,13 @@ export default defineConfig({
   outputOptions: { comments: { jsdoc: false } },
   deps: { alwaysBundle: LOADED_AT_START.map((name) => new RegExp(`^${name}(/|$)`)), onlyBundle: false },
 });
+
+/** The library's public types are written out in full, so they need no type checker to emit. */
+const types = defineConfig({
+  entry: 'src/index.ts',
+  fixedExtension: false,
+  dts: { oxc: true, emitDtsOnly: true },
+  logLevel: 'warn',
+});
+
+export default [code, types];
