@@ -113,7 +113,7 @@ export class Chat {
       type: 'setup',
       model: { provider: settings.provider, name: settings.name },
       agentVersion: offer.agent.version,
-      system: await renderPrompt(offer, await gate.reader(session.userId), store.clock()),
+      system: await renderPrompt(offer, await gate.agentReader(session), store.clock()),
       tools: offer.tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
       findable: offer.findable.map(({ name }) => name),
       withheld: offer.withheld,

@@ -113,6 +113,8 @@ export interface PlanHeader {
   source?: PlanSource;
   /** Set by the gate when a person dropped rows, so that the call's arguments ask for more than the plan does. */
   narrowed?: boolean;
+  /** Set by the gate: the digest of the agent's `access`, against which the plan was checked. */
+  access?: string;
 }
 
 /** The exact requests that an action would send. Steps may be produced lazily, and are read once. */

@@ -1,5 +1,6 @@
 import type { Category, Channel } from '../core/call.ts';
 import type { PrepareContext, PreparedTool } from '../tools/kind.ts';
+import type { Access } from './access.ts';
 import type { ApprovalRule } from './approval-rules.ts';
 import type { Budgets } from './budgets.ts';
 import type { UntrustedSettings } from './untrusted.ts';
@@ -38,6 +39,9 @@ export interface Agent {
   maxTools: number;
   maxToolIterations: number;
   recipients: 'any' | 'context';
+  /** Absent when the agent may do all that its user may. */
+  access?: Access;
+  beyondAccess?: string[];
   budgets: Budgets;
   approvalRules: ApprovalRule[];
   untrusted: UntrustedSettings;

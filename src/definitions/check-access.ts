@@ -7,7 +7,7 @@ import type { AgentDefinition } from './definition.ts';
 import type { Path, Remark } from './findings.ts';
 
 /** What can be told of an agent's access without an org. Its shape is already checked. */
-export function checkAccessAlone({ access, beyondAccess = [], tools = [] }: AgentDefinition): Remark[] {
+export function checkAccessAlone({ access, beyondAccess = [], tools = [] }: Partial<AgentDefinition>): Remark[] {
   const objects = Object.keys(access ?? {});
   const twice = objects
     .filter((name, index) => lists(objects.slice(0, index), name))

@@ -1,6 +1,7 @@
 import { suggest } from '../core/nearest.ts';
 import { BUILT_INS, KINDS } from '../tools/kinds.ts';
 import { lockRefusal } from './category.ts';
+import { checkAccessAlone } from './check-access.ts';
 import { checkShape } from './check-shape.ts';
 import { BUILT_IN_KIND, type Definition, type DefinitionId, labelOf, MAX_DEFINITION_BYTES } from './definition.ts';
 import { type Finding, type Remark, type Submission, TOO_LARGE, toFinding } from './findings.ts';
@@ -27,6 +28,7 @@ export function checkAlone(submission: Submission): { candidate?: Candidate; err
   const keys = structuredClone(value) as Keys;
   const type = 'tool' in keys ? 'tool' : 'agent';
   const remarks = type === 'tool' ? checkTool(keys) : [...checkShape(agentSchema, keys), ...checkPrompt(keys.prompt)];
+  if (type === 'agent' && remarks.length === 0) remarks.push(...checkAccessAlone(keys));
   const name = keys[type];
   if (typeof name !== 'string') return { errors: report(remarks) };
   const candidate: Candidate = { ...submission, type, name };

@@ -1,6 +1,7 @@
 import { ReinsError } from '../core/errors.ts';
 import { isOutage, type OrgReader } from '../salesforce/org.ts';
 import { blame } from './blame.ts';
+import { checkAccessInOrg } from './check-access.ts';
 import { about, type Candidate } from './check-alone.ts';
 import { checkAudience } from './check-audience.ts';
 import type { Finding, Path } from './findings.ts';
@@ -38,6 +39,9 @@ export async function checkInOrg(candidates: Candidate[], org: OrgReader): Promi
       if (!('tool' in candidate.definition)) {
         return [
           attempt(candidate, checkPicklists(candidate.definition.prompt ?? '', org)),
+          checkAccessInOrg(candidate.definition, org).then((remarks) => {
+            found.errors.push(...remarks.map((remark) => about(candidate, remark)));
+          }),
           checkAudience(candidate.definition, org).then((remarks) => {
             found.warnings.push(...remarks.map((remark) => about(candidate, remark)));
           }),

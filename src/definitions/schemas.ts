@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { CHANNELS } from '../core/call.ts';
 import type { Kind } from '../tools/kind.ts';
 import { BUILT_INS } from '../tools/kinds.ts';
+import { accessShape } from './access.ts';
 import { approvalRulesSchema } from './approval-rules.ts';
 import { budgetsSchema } from './budgets.ts';
 import { BUILT_IN_KIND, CEILINGS, MAX_NAME_LENGTH } from './definition.ts';
@@ -85,6 +86,7 @@ export const agentSchema = z.strictObject({
   maxTools: ceiling(CEILINGS.maxTools, 'The most tools in one model request or tools/list.'),
   maxToolIterations: ceiling(CEILINGS.maxToolIterations, 'The most rounds of tool calls in one turn.'),
   recipients: z.enum(['any', 'context']).optional().describe('context lets it email only the context record.'),
+  ...accessShape,
   budgets: budgetsSchema.optional(),
   approvalRules: approvalRulesSchema.optional(),
   untrusted: untrustedSchema.optional(),

@@ -2,6 +2,7 @@ import type { Call } from '../core/call.ts';
 import type { Card } from '../core/card.ts';
 import type { Agent } from '../definitions/catalog.ts';
 import type { OrgReader } from '../salesforce/org.ts';
+import { agentReader } from './access/govern.ts';
 import { enter } from './calls/enter.ts';
 import { toCall } from './calls/stored-call.ts';
 import { listCalls, visibleCall } from './calls/views.ts';
@@ -33,6 +34,11 @@ export class Gate {
   /** The user's own view of the org. */
   async reader(userId: string): Promise<OrgReader> {
     return (await this.#context.actor(userId)).org;
+  }
+
+  /** The org as the session's agent may see it. Whatever is read for a model is read through this. */
+  async agentReader(session: Session): Promise<OrgReader> {
+    return agentReader(this.#context, await admit(this.#context, await this.#context.snapshot(), session));
   }
 
   /** The agents that serve this user. */

@@ -32,6 +32,7 @@ export interface FieldDescribe {
   scale: number;
   nillable: boolean;
   defaultedOnCreate: boolean;
+  defaultValueFormula?: string | null;
   createable: boolean;
   updateable: boolean;
   filterable: boolean;

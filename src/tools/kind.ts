@@ -1,6 +1,6 @@
 import type { ZodType } from 'zod';
 import type { Category } from '../core/call.ts';
-import type { Json, JsonObject } from '../core/json.ts';
+import type { Json, JsonObject, Value } from '../core/json.ts';
 import type { Effect, Operation, Plan } from '../core/plan.ts';
 import type { OrgReader, OrgUser } from '../salesforce/org.ts';
 import type { Attachment } from '../store/attachments.ts';
@@ -24,7 +24,12 @@ export interface RunContext extends PrepareContext {
   resume(cursor: string): Promise<Json>;
   /** One of this user's files. */
   attachment(handle: string): Promise<Attachment>;
+  /** What a field that read as `MASKED` holds, by record id. It may go on a card, never into a result or an error. */
+  unmask?(object: string, field: string, ids: string[]): Promise<Map<string, Value>>;
 }
+
+/** What a tool reads in place of a masked field's value, even an empty one. */
+export const MASKED = '(masked)';
 
 export interface ReadResult {
   /** What the model reads. */

@@ -25,7 +25,12 @@ export async function checkAction(
       before: {},
       after: { ParentId: String(subjectNameOrId), Body: String(text) },
     }));
-    const verdicts = await judgeRows(policy, org, { transport: 'records', operation: 'create', object: 'FeedItem', rows });
+    const verdicts = await judgeRows(policy, org, {
+      transport: 'records',
+      operation: 'create',
+      object: 'FeedItem',
+      rows,
+    });
     for (const verdict of verdicts) if (verdict instanceof ReinsError) throw verdict;
   } else if (path === '/process/approvals/') {
     const fixed = [...objects].find((object) => !policy.allows('update', object));
@@ -38,7 +43,9 @@ export async function checkAction(
 /** Closing a field must not be a way round what it forbids. */
 async function assertSeesOptOuts(policy: Policy, org: OrgReader, name: string): Promise<void> {
   const { whole, describe, masked } = await policy.object(org, name);
-  const hidden = OPT_OUTS.find((field) => findField(whole, field) && (!findField(describe, field) || masked.has(field)));
+  const hidden = OPT_OUTS.find(
+    (field) => findField(whole, field) && (!findField(describe, field) || masked.has(field)),
+  );
   if (!hidden) return;
   const message = `This agent cannot see whether a ${name} has opted out of email.`;
   throw outsideAccess(message, `Ask an admin to add ${hidden} to the agent's fields.`);

@@ -1,4 +1,5 @@
 import type { Problem } from '../../core/errors.ts';
+import type { StoredStep } from '../plans/steps.ts';
 
 /** Codes whose message is fixed, or repeats only what was sent. */
 const PLAIN = new Set([
@@ -17,13 +18,22 @@ const PLAIN = new Set([
 ]);
 
 /**
- * A problem as the model of a narrowed agent may read it. Salesforce's message can quote any record that the user sees,
- * and a trigger's can quote anything. Codes of Reins's own are in lower case.
+ * A step's outcome as a narrowed agent may learn it. Salesforce's message can quote any record that the user sees, and a
+ * trigger's can quote anything. Apex and Flows are beyond access in any case.
  */
-export function withoutOrgWords(problem: Problem): Problem {
+export function withoutOrgWords(stored: StoredStep): StoredStep {
+  const { step, outcome } = stored;
+  if (!outcome || (step.transport === 'action' && step.executor === 'custom')) return stored;
+  if (outcome.state !== 'done') return { ...stored, outcome: { ...outcome, problem: censored(outcome.problem) } };
+  const rows = outcome.rows.map((row) => (row.problem ? { ...row, problem: censored(row.problem) } : row));
+  return { ...stored, outcome: { ...outcome, rows } };
+}
+
+function censored(problem: Problem): Problem {
   const { code, message } = problem;
-  if (code !== code.toUpperCase()) return problem;
+  const isOurs = code !== code.toUpperCase();
+  if (isOurs) return problem;
   // Further errors of the same row follow the first, each after its code.
   if (PLAIN.has(code)) return { ...problem, message: message.replace(/; [A-Z_]+: .*/s, '') };
-  return { ...problem, message: "Salesforce's message is shown only to the user, since it may quote closed data." };
+  return { ...problem, message: "Salesforce's message is kept from this agent, since it may quote closed data." };
 }

@@ -37,7 +37,8 @@ export class Narrowing {
       const possible = operations.some((operation) =>
         candidates.some((name) => operation !== 'undelete' && this.#policy.allows(operation, name)),
       );
-      if (!possible) throw outsideAccess(`It may not ${operations.join(' or ')} ${object === '*' ? 'any' : object} records.`);
+      if (!possible)
+        throw outsideAccess(`It may not ${operations.join(' or ')} ${object === '*' ? 'any' : object} records.`);
     }
   }
 

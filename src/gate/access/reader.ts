@@ -23,7 +23,9 @@ export function narrowedReader(rewrites: Rewrites, org: OrgReader): OrgReader {
     },
 
     async queryEach(sources) {
-      const queries = await Promise.all(sources.map(async (source) => ({ source, ...(await rewrites.of(org, source)) })));
+      const queries = await Promise.all(
+        sources.map(async (source) => ({ source, ...(await rewrites.of(org, source)) })),
+      );
       const pages = await org.queryEach(queries.map(({ soql }) => soql));
       return queries.map(({ trim, source }, index) => trimmed(pages[index] as QueryPage, trim, source));
     },

@@ -15,13 +15,19 @@ const STAMPS = ['LastModifiedDate', 'SystemModstamp'];
  * Each row as it may be stored, or why it may not be sent. A row gains the fields that the row rule read, so that it
  * goes stale when they change, and the true old values of masked fields, for its card.
  */
-export async function judgeRows(policy: Policy, org: OrgReader, step: RecordsStep): Promise<(RowChange | ReinsError)[]> {
+export async function judgeRows(
+  policy: Policy,
+  org: OrgReader,
+  step: RecordsStep,
+): Promise<(RowChange | ReinsError)[]> {
   const object = await policy.object(org, step.object);
   const { operation, rows } = step;
   if (operation === 'undelete' || !policy.allows(operation, step.object)) {
     throw outsideAccess(`This agent may not ${operation} ${step.object} records.`);
   }
-  const touched = new Set(rows.flatMap(({ before, after, awaits }) => [...Object.keys({ ...before, ...after }), awaits?.field ?? 'Id']));
+  const touched = new Set(
+    rows.flatMap(({ before, after, awaits }) => [...Object.keys({ ...before, ...after }), awaits?.field ?? 'Id']),
+  );
   for (const name of touched) fieldOf(object.describe, name);
   const rule = object.rowRule();
   const masked = [...touched].filter((name) => object.masked.has(name));

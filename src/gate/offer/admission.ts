@@ -6,6 +6,7 @@ import { objectOfId } from '../../salesforce/ids.ts';
 import { isOutage, type RequestObserver } from '../../salesforce/org.ts';
 import { readRecords } from '../../salesforce/records.ts';
 import type { PreparedTool } from '../../tools/kind.ts';
+import { governed } from '../access/govern.ts';
 import type { Actor, GateContext, Snapshot } from '../context.ts';
 import type { Session } from '../requests.ts';
 import { stoppedBy } from '../stops.ts';
@@ -84,10 +85,11 @@ export function assignedTool({ agent, snapshot }: Admission, name: string): Tool
 export async function usable(gate: GateContext, admission: Admission, tool: Tool): Promise<PreparedTool> {
   assertInScope(admission, tool);
   const { user, connection } = admission;
-  const prepared = await gate.remember(`tool ${user.id} ${tool.name} ${tool.version}`, MINUTE, () =>
+  const whole = await gate.remember(`tool ${user.id} ${tool.name} ${tool.version}`, MINUTE, () =>
     tool.prepare({ user, org: connection.reader() }).catch(keepIfLasting),
   );
-  if (prepared instanceof ReinsError) throw prepared;
+  if (whole instanceof ReinsError) throw whole;
+  const prepared = await governed(gate, admission, tool, whole);
   if (prepared.needsRecord) assertRecord(admission, tool, prepared.needsRecord === true ? [] : prepared.needsRecord);
   return prepared;
 }

@@ -3,6 +3,7 @@ import type { OrgRequest } from '../../core/call.ts';
 import { type Problem, ReinsError, toProblem } from '../../core/errors.ts';
 import { changesRecords } from '../../core/plan.ts';
 import type { Transaction } from '../../store/transaction.ts';
+import { assertSameAccess } from '../access/govern.ts';
 import { MAX_REQUESTS_KEPT } from '../calls/attempt.ts';
 import { endWithout, loadPlanned, type PlannedCall, type StoredCall, updateCall } from '../calls/stored-call.ts';
 import type { GateContext } from '../context.ts';
@@ -92,6 +93,7 @@ class Sending {
       throw new ReinsError('agent', 'tool_changed', `${call.tool} was changed since the card was drawn.`, next);
     }
     await usable(this.#gate, admission, tool);
+    assertSameAccess(admission.agent, call.plan.header);
     return admission;
   }
 
@@ -190,7 +192,7 @@ class Sending {
 }
 
 function statusWhenUnsent({ code, layer }: Problem): 'stale' | 'cancelled' | 'failed' {
-  if (code === 'record_changed' || code === 'tool_changed') return 'stale';
+  if (code === 'record_changed' || code === 'tool_changed' || code === 'access_changed') return 'stale';
   return layer === 'agent' || layer === 'policy' ? 'cancelled' : 'failed';
 }
 

@@ -3,6 +3,7 @@ import type { Card } from '../../core/card.ts';
 import { describeProblem, type Problem } from '../../core/errors.ts';
 import { inEnglish } from '../../core/phrase.ts';
 import { changesRecords } from '../../core/plan.ts';
+import { withoutOrgWords } from '../access/messages.ts';
 import type { PlannedCall } from '../calls/stored-call.ts';
 import type { StoredStep } from '../plans/steps.ts';
 
@@ -11,11 +12,13 @@ export type Totals = Record<'succeeded' | 'failed' | 'skipped' | 'unknown' | 'no
 
 type Outcome = Pick<Call, 'status' | 'text' | 'error'>;
 
+const VALIDATION = 'FIELD_CUSTOM_VALIDATION_EXCEPTION';
 const JOB_FAILURES_SHOWN = 10;
 const PAST = { create: 'created', update: 'updated', delete: 'deleted', undelete: 'restored' };
 const DO_NOT_RETRY = 'Do not retry. Ask the user to look in Salesforce and settle this call.';
 
-export function wordOutcome(call: PlannedCall, totals: Totals, steps: StoredStep[]): Outcome {
+export function wordOutcome(call: PlannedCall, totals: Totals, stored: StoredStep[]): Outcome {
+  const steps = call.plan.header.access ? stored.map(withoutOrgWords) : stored;
   const { succeeded, failed, skipped, unknown, notSent } = totals;
   const cause = firstProblem(steps, unknown > 0);
   if (call.category === 'read') return wordRead(steps, cause);
@@ -28,7 +31,7 @@ export function wordOutcome(call: PlannedCall, totals: Totals, steps: StoredStep
     unknown: 'may or may not have been applied',
   }[status];
   const next = { unknown: DO_NOT_RETRY, partial: 'Do not send the rows that succeeded again.', failed: cause?.next };
-  const error = status === 'succeeded' || !cause ? undefined : { ...cause, next: next[status] };
+  const error = status === 'succeeded' || !cause ? undefined : { ...forPerson(cause, stored), next: next[status] };
   const job = call.plan.header.lane !== undefined;
   const lines = [
     `Call ${call.id} ${headline}: ${inEnglish(call.plan.header.title)}.`,
@@ -39,6 +42,11 @@ export function wordOutcome(call: PlannedCall, totals: Totals, steps: StoredStep
     error?.next && `Next: ${error.next}`,
   ];
   return { status, error, text: lines.filter(Boolean).join('\n') };
+}
+
+/** The model reads only a call's text, so its error can keep what a validation rule has to say to the person. */
+function forPerson(cause: Problem, stored: StoredStep[]): Problem {
+  return (cause.code === VALIDATION && firstProblem(stored, false)) || cause;
 }
 
 /** A read that got no answer has changed nothing, so it has simply failed. */

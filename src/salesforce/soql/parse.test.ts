@@ -22,6 +22,8 @@ test.each(['FOR UPDATE', 'for view', 'FOR\nREFERENCE', 'UPDATE TRACKING', 'UPDAT
 test.each([
   ['SELECT * FROM Case', '*', 'Name the fields'],
   ['SELECT Id FROM Case WHERE a = 1 AND b = 2 OR c = 3', 'OR', 'a AND (b OR c)'],
+  ['SELECT Id FROM Case WHERE a = 1 AND NOT b = 2', 'NOT b = 2', 'a AND (NOT b)'],
+  ['SELECT Id FROM Case WHERE NOT (a = 1) OR b = 2', 'NOT (a = 1)', 'a OR (NOT b)'],
   ['SELECT Id FROM Case WHERE Subject IS NULL', 'IS', '= null'],
   ['SELECT Id FROM Case WHERE Subject = "x"', '"', 'single quotes'],
   ["SELECT Id FROM Case WHERE Subject = 'O''Brien'", "'Brien'", 'Correct'],

@@ -8,6 +8,7 @@ import {
   type Query,
   type Selected,
   SoqlError,
+  type Span,
   type Term,
   type TypeOf,
 } from './syntax.ts';
@@ -64,11 +65,13 @@ class Parser extends Tokens {
       select,
       from,
       aliases: this.aliases(),
+      aliasesEnd: this.end,
+      otherFilters: [],
       groupBy: [],
       orderBy: [],
       redundant: [],
     };
-    if (this.accept('USING')) this.scope();
+    if (this.next.key === 'USING') query.scope = this.scope();
     if (this.next.key === 'WHERE') query.where = { start: this.take().start, filter: this.filter(), end: this.end };
     while (this.next.key === 'WITH') this.withClause(query);
     if (this.accept('GROUP') && this.expect('BY')) query.groupBy = this.list(() => this.term());
@@ -94,6 +97,8 @@ class Parser extends Tokens {
         'Write a AND (b OR c), or (a AND b) OR c.',
       );
     }
+    const bare = terms.find((term) => term.kind === 'NOT' && this.source[term.start] !== '(');
+    if (bare) throw this.malformed(bare, `${kind} and NOT are mixed without brackets.`, `Write a ${kind} (NOT b).`);
     return { kind, terms, start: first.start, end: this.end };
   }
 
@@ -208,18 +213,22 @@ class Parser extends Tokens {
     }
   }
 
-  private scope(): void {
+  private scope(): Span {
+    const { start } = this.take();
     this.expect('SCOPE');
-    this.name('a scope');
+    return { start, end: this.name('a scope').end };
   }
 
   private withClause(query: Query): void {
     const { start } = this.take();
     if (this.accept('USER_MODE') || this.accept('SECURITY_ENFORCED')) {
       query.redundant.push({ start, end: this.end });
-    } else if (this.next.key === 'SYSTEM_MODE') {
+      return;
+    }
+    if (this.next.key === 'SYSTEM_MODE') {
       throw this.malformed(this.next, 'Queries run as the user, never in system mode.', 'Remove WITH SYSTEM_MODE.');
-    } else if (this.accept('DATA')) {
+    }
+    if (this.accept('DATA')) {
       this.expect('CATEGORY');
       do this.category();
       while (this.accept('AND'));
@@ -228,6 +237,7 @@ class Parser extends Tokens {
       this.expect('=');
       this.constant();
     }
+    query.otherFilters.push({ start, end: this.end });
   }
 
   private category(): void {

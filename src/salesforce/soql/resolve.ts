@@ -168,7 +168,7 @@ class Resolver implements Resolved {
 }
 
 /** A path from the query's object, without the alias or object name that it may start with. */
-function pathFrom({ object, aliases }: Scope, text: string): string {
+export function pathFrom({ object, aliases }: Scope, text: string): string {
   let [head = '', ...rest] = text.split('.');
   for (let hops = aliases.size; hops > 0 && rest.length > 0 && aliases.has(head.toLowerCase()); hops--) {
     [head = '', ...rest] = [...(aliases.get(head.toLowerCase()) ?? '').split('.').filter(Boolean), ...rest];

@@ -60,6 +60,12 @@ export interface Query extends Span {
   from: Name;
   /** What each alias, in lower case, stands for: nothing for the object itself, or a path from it. */
   aliases: Map<string, string>;
+  /** Where `from` and its aliases end. */
+  aliasesEnd: number;
+  /** `USING SCOPE`. */
+  scope?: Span;
+  /** The WITH clauses that filter by something other than a field. */
+  otherFilters: Span[];
   /** The span includes the keyword. */
   where?: Span & { filter: Filter };
   groupBy: Term[];

@@ -13,6 +13,8 @@ export interface Cascades {
   notes: Phrase[];
   /** How far below another deleted record a record lies, for those that a cascade would reach. */
   depthOf: Map<string, number>;
+  /** The objects whose dependents could not all be read. */
+  uncounted: string[];
 }
 
 interface Branch {
@@ -57,7 +59,7 @@ export async function findCascades(org: OrgReader, deleted: Map<string, string[]
     countNote(objects.get(child)?.labelPlural ?? child, counts.get(child), inexact.size > 0),
   );
   if (anyCascade) notes.push(phrase('Dependent records that you cannot see are deleted too, and are not counted.'));
-  return { notes, depthOf };
+  return { notes, depthOf, uncounted: [...inexact] };
 }
 
 function countNote(objects: string, count: number | undefined, inexact: boolean): Phrase {

@@ -5,12 +5,12 @@ import { longId } from '../../../salesforce/ids.ts';
 import type { ObjectDescribe } from '../../../salesforce/org.ts';
 import { mention, type NamedRecord, readNamed } from '../../changes/names.ts';
 import { assertDistinct, checkEach } from '../../changes/rows.ts';
-import type { RunContext } from '../../kind.ts';
+import { MASKED, type RunContext } from '../../kind.ts';
 
 /** The action reads a comma as the start of another recipient. */
 const ONE_ADDRESS = /^[^\s,;@]+@[^\s,;@]+$/;
 
-const OPT_OUTS = ['HasOptedOutOfEmail', 'PersonHasOptedOutOfEmail'];
+export const OPT_OUTS = ['HasOptedOutOfEmail', 'PersonHasOptedOutOfEmail'];
 
 export interface Recipient extends NamedRecord {
   address: string;
@@ -27,7 +27,20 @@ export async function readRecipients(context: RunContext, given: string[]): Prom
   const records = await readNamed(context.org, ids, (object) =>
     present(object, [addressField(object), ...OPT_OUTS, 'ContactId']),
   );
+  await unmaskAddresses(context, records);
   return checkEach(records, recipientOf);
+}
+
+/** An agent may write to an address that it cannot see. The card shows it. */
+async function unmaskAddresses(context: RunContext, records: NamedRecord[]): Promise<void> {
+  for (const object of new Set(records.map((record) => record.object))) {
+    const field = addressField(object);
+    const masked = records.filter((record) => record.object === object && field && record.values[field] === MASKED);
+    if (!field || masked.length === 0) continue;
+    const ids = masked.map(({ id }) => id);
+    const addresses = await context.unmask?.(object.name, field, ids);
+    for (const { id, values } of masked) values[field] = addresses?.get(id) ?? null;
+  }
 }
 
 function present(object: ObjectDescribe, names: (string | undefined)[]): string[] {
