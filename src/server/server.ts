@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { getRequestListener } from '@hono/node-server';
 import { type ModelResolver, modelsFromEnvironment } from '../agent/model-settings.ts';
 import { openChat } from '../app/chat.ts';
+import { noticeSender } from '../app/notices/notices.ts';
 import type { Reins } from '../app/reins.ts';
 import type { Env } from '../app/settings.ts';
 import { MINUTE, SECOND } from '../core/clock.ts';
@@ -58,6 +59,7 @@ export async function startServer(reins: Reins, options: ServerOptions = {}): Pr
   const publicUrl = env.REINS_PUBLIC_URL?.trim() || undefined;
   checkAddress(host, publicUrl);
   const rates = new Rates(rateLimit(env), reins.store.clock);
+  const sendNotices = noticeSender(reins, env);
   const server = createServer(TIMEOUTS);
   const port = await listen(server, host, options.port ?? 0);
   const site = new Site(host, port, publicUrl);
@@ -81,7 +83,10 @@ export async function startServer(reins: Reins, options: ServerOptions = {}): Pr
   const headers = standardHeaders(site);
   server.on('request', (request, response) => answer(request, response.setHeaders(headers)));
   reins.linkApprovals(site.url);
-  const recovery = setInterval(() => reins.gate.recover().catch(toProblem), RECOVER_MS);
+  const recovery = setInterval(() => {
+    reins.gate.recover().catch(toProblem);
+    sendNotices(site.url).catch(toProblem);
+  }, RECOVER_MS);
   return {
     url: site.url,
     address: addressOf(host, port),

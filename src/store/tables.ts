@@ -168,6 +168,8 @@ export interface Tables {
   call_records: { record_id: string; call_id: string };
   approvals: ApprovalRow;
   stops: StopRow;
+  /** Deliveries still owed, by the audit entry that they tell of. */
+  notices: { seq: number; sink: string; attempts: number; due_at: number };
   conversations: ConversationRow;
   conversation_entries: ConversationEntryRow;
   definitions: DefinitionRow;

@@ -6,6 +6,7 @@ import { createCredentials } from './credentials.ts';
 import { createDefinitions } from './definitions.ts';
 import { createMcp } from './mcp.ts';
 import type { Migration } from './migration.ts';
+import { createNotices } from './notices.ts';
 import { createSecrets } from './secrets.ts';
 
 /** In order. A released migration is never changed, renamed or removed; add another below it. */
@@ -18,4 +19,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   credentials: createCredentials,
   secrets: createSecrets,
   mcp: createMcp,
+  notices: createNotices,
 };
