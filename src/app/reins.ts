@@ -1,5 +1,7 @@
 import { ReinsError } from '../core/errors.ts';
 import { Gate } from '../gate/gate.ts';
+import { OtherServers } from '../gate/servers/other-servers.ts';
+import { Registry } from '../gate/servers/registry.ts';
 import type { Connections, OrgReader, OrgUser } from '../salesforce/org.ts';
 import { Secrets } from '../store/secrets.ts';
 import { openStore, type Store } from '../store/store.ts';
@@ -14,6 +16,7 @@ export interface Reins {
   gate: Gate;
   connections: Connections;
   secrets: Secrets;
+  servers: OtherServers;
   signIns: SignIns;
   /** Lets a token's user into this home. By default it is the token in the settings, or else that of `reins login`. */
   signIn(token?: string): Promise<SignedIn>;
@@ -37,12 +40,14 @@ export async function openReins(settings: Settings): Promise<Reins> {
     serverUrl
       ? `Only the user may approve it, at ${serverUrl}/approvals/${id}`
       : `Only the user may approve it, by running \`${commandLine(settings, `approve ${id}`)}\` themselves.`;
-  const gate = new Gate({ store, connections, howToApprove });
+  const servers = new OtherServers(new Registry(store, secrets, settings.home));
+  const gate = new Gate({ store, connections, servers, howToApprove });
   return {
     store,
     gate,
     connections,
     secrets,
+    servers,
     signIns,
     linkApprovals(url) {
       serverUrl = url;
@@ -58,6 +63,7 @@ export async function openReins(settings: Settings): Promise<Reins> {
     },
     async close() {
       await gate.close();
+      await servers.close();
       await signIns.close();
       await store.close();
     },

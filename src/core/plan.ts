@@ -56,13 +56,27 @@ export interface ActionStep {
   target?: string;
 }
 
+/** A tool of another MCP server, and the digest of how that server described it when it was pinned. */
+export interface RemoteRef {
+  server: string;
+  tool: string;
+  digest: string;
+}
+
+/** One `tools/call` to another MCP server. */
+export interface McpStep extends RemoteRef {
+  transport: 'mcp';
+  arguments: JsonObject;
+  timeoutSeconds: number;
+}
+
 /** Rows that the plan accounts for but does not send. */
 export interface LeftOutStep {
   transport: 'none';
   rows: { line: number; outcome: 'unchanged' | 'rejected'; id?: string; reason?: string }[];
 }
 
-export type Step = RecordsStep | ActionStep | LeftOutStep;
+export type Step = RecordsStep | ActionStep | McpStep | LeftOutStep;
 
 /** Values that the card relies on, of a record that the plan does not write itself. */
 export interface WatchedRecord {

@@ -9,7 +9,7 @@ import { BUILT_IN_KIND, CEILINGS, MAX_NAME_LENGTH } from './definition.ts';
 import { untrustedSchema } from './untrusted.ts';
 
 /** A description is paid for on every request. Longer guidance belongs in the agent's prompt. */
-const MAX_DESCRIPTION_LENGTH = 1024;
+export const MAX_DESCRIPTION_LENGTH = 1024;
 
 const name = z
   .string()

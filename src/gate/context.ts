@@ -1,15 +1,19 @@
 import { LRUCache } from 'lru-cache';
 import { ReinsError } from '../core/errors.ts';
+import { Underway } from '../core/underway.ts';
 import type { Catalog } from '../definitions/catalog.ts';
 import { loadCatalog } from '../definitions/load-catalog.ts';
 import type { Connections, OrgConnection, OrgReader, OrgUser, RequestObserver } from '../salesforce/org.ts';
 import type { Store } from '../store/store.ts';
 import type { StopRow } from '../store/tables.ts';
+import type { OtherServers } from './servers/other-servers.ts';
 import { admitUser } from './users.ts';
 
 export interface GateOptions {
   store: Store;
   connections: Connections;
+  /** Without these, tools of the kind `mcp` are withheld. */
+  servers?: OtherServers | undefined;
   /** A sentence for a held call's text, on where the person decides. */
   howToApprove?: ((callId: string) => string) | undefined;
 }
@@ -35,12 +39,17 @@ export class GateContext {
   readonly closing = new AbortController();
   readonly #admitted = new WeakSet<OrgUser>();
   readonly #remembered = new LRUCache<string, { until: number; value: Promise<unknown> }>({ max: 50_000 });
-  readonly #running = new Set<Promise<unknown>>();
+  readonly #underway = new Underway();
   #snapshot: { epoch: number; value: Promise<Snapshot> } | undefined;
 
   constructor(options: GateOptions) {
     this.store = options.store;
     this.options = options;
+  }
+
+  get servers(): OtherServers {
+    if (this.options.servers) return this.options.servers;
+    throw new ReinsError('reins', 'no_other_servers', 'This gate does not reach other MCP servers.');
   }
 
   /** Costs one small query while nothing has changed, and sees every change committed before the call. */
@@ -83,15 +92,12 @@ export class GateContext {
 
   /** Work that `close` waits for. */
   track<T>(work: Promise<T>): Promise<T> {
-    this.#running.add(work);
-    const forget = (): boolean => this.#running.delete(work);
-    work.then(forget, forget);
-    return work;
+    return this.#underway.track(work);
   }
 
   async close(): Promise<void> {
     this.closing.abort();
-    while (this.#running.size > 0) await Promise.allSettled(this.#running);
+    await this.#underway.ended();
   }
 
   async #load(epoch: number): Promise<Snapshot> {

@@ -1,5 +1,6 @@
 import { createMcpHandler, type McpHttpHandler } from '@modelcontextprotocol/server';
 import { SECOND } from '../core/clock.ts';
+import { Underway } from '../core/underway.ts';
 import type { Store } from '../store/store.ts';
 import { createMcpServer, type McpOptions } from './server.ts';
 
@@ -11,7 +12,7 @@ type Asker = Pick<McpOptions, 'userId' | 'agent'>;
 export class HttpEndpoint {
   readonly #handler: McpHttpHandler;
   readonly #watch: NodeJS.Timeout;
-  readonly #underWay = new Set<Promise<Response>>();
+  readonly #underway = new Underway();
 
   constructor({ gate, store }: { gate: McpOptions['gate']; store: Store }) {
     this.#handler = createMcpHandler(({ authInfo, era }) =>
@@ -29,15 +30,13 @@ export class HttpEndpoint {
   /** The caller vouches for `asker`, and has read the body as `message`. */
   answer(request: Request, message: unknown, asker: Asker): Promise<Response> {
     const authInfo = { token: '', clientId: '', scopes: [], extra: asker };
-    const reply = this.#handler.fetch(request, { parsedBody: message, authInfo });
-    this.#underWay.add(reply);
-    return reply.finally(() => this.#underWay.delete(reply));
+    return this.#underway.track(this.#handler.fetch(request, { parsedBody: message, authInfo }));
   }
 
   /** Lets calls finish, and then ends the streams on which clients listen for changes. */
   async close(): Promise<void> {
     clearInterval(this.#watch);
-    while (this.#underWay.size > 0) await Promise.allSettled(this.#underWay);
+    await this.#underway.ended();
     await this.#handler.close();
   }
 }

@@ -1,6 +1,7 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startMockModel } from '../../test/support/mock-model.ts';
+import { allowOrigins, useOtherServer } from '../../test/support/other-server.ts';
 import { useServer } from '../../test/support/server.ts';
 import { ROUTES } from './routes/list.ts';
 
@@ -98,6 +99,14 @@ const ROWS = {
   finishAuthorization: [[401, 403, 403, 400, 400, 400], () => ({ params: { id: 'over' } })],
   issueToken: [ANYONE.map(() => 400)],
   revokeToken: [ANYONE.map(() => 400)],
+  listServers: [ADMINS],
+  registerServer: [ADMINS, () => ({ body: { name: fresh(), url: other.url } })],
+  removeServer: [ADMINS, async () => ({ params: await otherServer() })],
+  listServerTools: [ADMINS, async () => ({ params: await otherServer() })],
+  pickServerTools: [ADMINS, async () => ({ params: await otherServer(), body: { tools: [{ name: 'echo' }] } })],
+  acceptServerChange: [ADMINS, () => pickedTool()],
+  beginServerSignIn: [ADMINS, async () => ({ params: await otherServer(`${site.url}/mcp/test`) })],
+  finishServerSignIn: [ANYONE.map(() => 400), () => ({ query: { state: 'none.wrong' } })],
   listKeys: [PEOPLE],
   createKey: [PEOPLE, () => ({ body: { name: 'mine' } })],
   revokeKey: [OWNER_OR_VIEW_ALL, async () => ({ params: await site.key(OWNER) })],
@@ -110,6 +119,9 @@ const site = useServer(async () => {
   return { definitions: DEFINITIONS, env: model.env() };
 });
 afterAll(() => model.close());
+
+const other = useOtherServer();
+beforeAll(() => allowOrigins(site.home, [other.url, site.url]));
 
 const schemas = new Ajv2020({ strict: false, validateFormats: false });
 beforeAll(async () => {
@@ -145,6 +157,17 @@ async function cancelled() {
   const call = await held();
   await asOwner(`/api/calls/${call.id}/revise`, { keep: [0] });
   return call;
+}
+
+async function otherServer(url = other.url) {
+  return { server: (await clients.admin.post('/api/servers', { name: fresh(), url })).body.name };
+}
+
+async function pickedTool() {
+  const { server } = await otherServer();
+  await clients.admin.post(`/api/servers/${server}/tools`, { tools: [{ name: 'echo' }] });
+  const [{ digest }] = (await clients.admin.post(`/api/servers/${server}/listing`)).body;
+  return { params: { tool: `${server}_echo` }, body: { digest } };
 }
 
 async function spareAgent() {

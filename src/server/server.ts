@@ -18,6 +18,7 @@ import { consoleFiles } from './console-files.ts';
 import { standardHeaders } from './headers.ts';
 import { McpServices } from './mcp-services.ts';
 import { describeApi } from './openapi.ts';
+import { announceServer } from './presence.ts';
 import { Rates } from './rates.ts';
 import type { Route } from './route.ts';
 import { ROUTES } from './routes/list.ts';
@@ -40,6 +41,8 @@ export interface ServerOptions {
   /** Served besides the usual ones. */
   routes?: Record<string, Route>;
   consoleFolder?: string;
+  /** Keeps its address from held calls and from other commands, for a server that lasts only a while. */
+  unlisted?: boolean;
 }
 
 export interface RunningServer {
@@ -82,7 +85,8 @@ export async function startServer(reins: Reins, options: ServerOptions = {}): Pr
   const answer = getRequestListener(createApp(services, routes, consoleFiles(folder)).fetch);
   const headers = standardHeaders(site);
   server.on('request', (request, response) => answer(request, response.setHeaders(headers)));
-  reins.linkApprovals(site.url);
+  if (!options.unlisted) reins.linkApprovals(site.url);
+  const withdraw = options.unlisted ? undefined : await announceServer(reins.store, site.url);
   const recovery = setInterval(() => {
     reins.gate.recover().catch(toProblem);
     sendNotices(site.url).catch(toProblem);
@@ -94,6 +98,7 @@ export async function startServer(reins: Reins, options: ServerOptions = {}): Pr
       `${site.url}/auth/link?${new URLSearchParams({ ticket: await issueTicket(reins.store, userId), next })}`,
     async close() {
       clearInterval(recovery);
+      await withdraw?.().catch(toProblem);
       await Promise.all([drain(server), services.chat.close(), services.mcp.close()]);
       // A request that was already on its way may have begun one more turn.
       await Promise.all([services.chat.close(), services.mcp.close()]);

@@ -178,8 +178,8 @@ export interface Tables {
   grants: { user_id: string; created_at: number; lease_owner: string | null; lease_until: number | null };
   browser_sessions: BrowserSessionRow;
   oauth_records: OAuthRecordRow;
-  mcp_servers: { name: string; url: string };
-  /** `digests` has, by name, a digest of each tool as its server last listed it. */
+  mcp_servers: { name: string; origin: string };
+  /** `digests` has a digest of each tool as its server last listed it. */
   mcp_listings: { server: string; digests: string };
   attachments: { id: string; user_id: string; name: string; size: number; digest: string; created_at: number };
   attachment_chunks: { attachment_id: string; position: number; bytes: Uint8Array };

@@ -1,7 +1,7 @@
 import type { ZodType } from 'zod';
 import type { Category } from '../core/call.ts';
 import type { Json, JsonObject, Value } from '../core/json.ts';
-import type { Effect, Operation, Plan } from '../core/plan.ts';
+import type { Effect, Operation, Plan, RemoteRef } from '../core/plan.ts';
 import type { OrgReader, OrgUser } from '../salesforce/org.ts';
 import type { Attachment } from '../store/attachments.ts';
 
@@ -55,6 +55,8 @@ export interface Reach {
 export interface PreparedTool {
   inputSchema: InputSchema;
   reach: Reach;
+  /** Set when it runs another server's tool. The gate withholds it while that server describes it otherwise. */
+  remote?: RemoteRef;
   /** Set when it works only with a context record: of any object, or of these. */
   needsRecord?: true | string[];
   /** `args` already match `inputSchema`. Whatever is not a plain read comes back as a plan, for the gate to send. */

@@ -90,6 +90,7 @@ export async function usable(gate: GateContext, admission: Admission, tool: Tool
   );
   if (whole instanceof ReinsError) throw whole;
   const prepared = await governed(gate, admission, tool, whole);
+  if (prepared.remote) await gate.servers.assertUnchanged(prepared.remote);
   if (prepared.needsRecord) assertRecord(admission, tool, prepared.needsRecord === true ? [] : prepared.needsRecord);
   return prepared;
 }

@@ -15,7 +15,6 @@ type Outcome = Pick<Call, 'status' | 'text' | 'error'>;
 const VALIDATION = 'FIELD_CUSTOM_VALIDATION_EXCEPTION';
 const JOB_FAILURES_SHOWN = 10;
 const PAST = { create: 'created', update: 'updated', delete: 'deleted', undelete: 'restored' };
-const DO_NOT_RETRY = 'Do not retry. Ask the user to look in Salesforce and settle this call.';
 
 export function wordOutcome(call: PlannedCall, totals: Totals, stored: StoredStep[]): Outcome {
   const steps = call.plan.header.access ? stored.map(withoutOrgWords) : stored;
@@ -24,13 +23,19 @@ export function wordOutcome(call: PlannedCall, totals: Totals, stored: StoredSte
   if (call.category === 'read') return wordRead(steps, cause);
   const clean = failed + skipped + notSent === 0;
   const status = unknown > 0 ? 'unknown' : clean ? 'succeeded' : succeeded > 0 ? 'partial' : 'failed';
+  // Only that server knows what it did before it reported a failure.
+  const elsewhere = steps.some(({ step }) => step.transport === 'mcp');
   const headline = {
     succeeded: 'succeeded',
     partial: 'was applied only in part',
-    failed: 'failed, and nothing was changed',
+    failed: elsewhere ? 'failed' : 'failed, and nothing was changed',
     unknown: 'may or may not have been applied',
   }[status];
-  const next = { unknown: DO_NOT_RETRY, partial: 'Do not send the rows that succeeded again.', failed: cause?.next };
+  const next = {
+    unknown: `Do not retry. Ask the user to look ${elsewhere ? 'in the other system' : 'in Salesforce'} and settle this call.`,
+    partial: 'Do not send the rows that succeeded again.',
+    failed: cause?.next,
+  };
   const error = status === 'succeeded' || !cause ? undefined : { ...forPerson(cause, stored), next: next[status] };
   const job = call.plan.header.lane !== undefined;
   const lines = [

@@ -79,6 +79,7 @@ function deliveryOf(
   const skipped = new Map(checkpoint.skipped);
   const remaining = changesRecords(step) ? { ...step, rows: step.rows.filter((_, at) => !skipped.has(at)) } : step;
   const context: SendContext = {
+    servers: () => gate.servers,
     org: connection.reader(observe),
     send: (request) => connection.send(request, observe),
     modifiedAt: modifiedAt ?? new Map(),

@@ -72,7 +72,7 @@ function print(outputs: JsonObject): string {
   );
 }
 
-function cut(text: string): string {
+export function cut(text: string): string {
   if (text.length <= MAX_OUTPUT_CHARACTERS) return text;
   return `${text.slice(0, MAX_OUTPUT_CHARACTERS - 100)}\n[Cut: the whole output had ${text.length} characters.]`;
 }

@@ -1,6 +1,7 @@
 import type { Step } from '../../core/plan.ts';
 import { actionTransport } from './action.ts';
 import { bulkTransport } from './bulk.ts';
+import { mcpTransport } from './mcp.ts';
 import { recordsTransport } from './records.ts';
 import type { Transport } from './transport.ts';
 
@@ -8,6 +9,7 @@ const TRANSPORTS: Partial<Record<Step['transport'], Transport>> = {
   records: recordsTransport,
   bulk: bulkTransport,
   action: actionTransport,
+  mcp: mcpTransport,
 };
 
 export function transportFor({ transport }: Step): Transport {

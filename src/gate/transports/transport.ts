@@ -1,8 +1,10 @@
 import type { Json } from '../../core/json.ts';
 import type { Step, StepOutcome } from '../../core/plan.ts';
 import type { OrgReader, WriteReply, WriteRequest } from '../../salesforce/org.ts';
+import type { OtherServers } from '../servers/other-servers.ts';
 
 export interface SendContext {
+  servers(): OtherServers;
   org: OrgReader;
   send(request: WriteRequest): Promise<WriteReply>;
   /** When the recheck last saw each record modified, by id. */

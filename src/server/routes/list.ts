@@ -1,4 +1,5 @@
 import { mcpRoutes } from '../mcp-routes.ts';
+import { otherServerRoutes } from '../mcp-servers-routes.ts';
 import { oauthRoutes } from '../oauth/routes.ts';
 import { agentRoutes } from './agents.ts';
 import { auditRoutes } from './audit.ts';
@@ -31,4 +32,5 @@ export const ROUTES = {
   ...keyRoutes,
   ...mcpRoutes,
   ...oauthRoutes,
+  ...otherServerRoutes,
 };

@@ -15,7 +15,7 @@ export const createMcp: Migration = async ({ schema }) => {
   await schema
     .createTable('mcp_servers')
     .addColumn('name', 'text', primary)
-    .addColumn('url', 'text', required)
+    .addColumn('origin', 'text', required)
     .execute();
   await schema
     .createTable('mcp_listings')
