@@ -2,6 +2,7 @@ import type { AgentImpact } from '../app/impact/agent-impact.ts';
 import type { ToolImpact } from '../app/impact/tool-impact.ts';
 import { cardText } from './card.ts';
 import { lines, styled, type Text, table } from './text.ts';
+import { worstCaseLines } from './worst-case-text.ts';
 
 const FILE_CHARACTERS_SHOWN = 2000;
 
@@ -19,6 +20,7 @@ export function impactText(impact: AgentImpact): Text {
       'Withheld',
       withheld.map(({ tool, reason }) => `${tool}: ${reason.message}`),
     ),
+    section('Worst case', worstCaseLines(impact.worstCase)),
     section('Sample cards', [...tools, ...findable].flatMap(sample)),
     section('What a class with processesFile receives in fileData', filePreview(impact)),
     section(`The tools in each request (${provider})`, [JSON.stringify(requestTools)]),

@@ -3,6 +3,9 @@ import { z } from 'zod';
 export const ACCESS_OPERATIONS = ['read', 'create', 'update', 'delete'] as const;
 export type AccessOperation = (typeof ACCESS_OPERATIONS)[number];
 
+/** The one tool that access narrows in part: listed under `beyondAccess`, it may match on hidden fields. */
+export const SEARCH_TOOL = 'search_records';
+
 /** What an agent may do with one object. Names are in any letter case. */
 export interface ObjectAccess {
   operations: AccessOperation[];

@@ -16,6 +16,8 @@ export interface Tool {
   category: Category;
   tier: Tier;
   scope: { channels: Channel[]; agents: string[]; objects: string[] };
+  /** The keys of its definition that belong to its kind, as written. */
+  settings: Record<string, unknown>;
   /** Throws a `ReinsError` when this user cannot use the tool. */
   prepare(context: PrepareContext): Promise<PreparedTool>;
 }

@@ -32,8 +32,22 @@ export function toTool(definition: ToolDefinition, version: number): Tool {
     kind,
     tier,
     scope: { channels: scope?.channels ?? [], agents: scope?.agents ?? [], objects: scope?.objects ?? [] },
+    settings: settingsOf(definition),
     ...behaviourOf(definition),
   };
+}
+
+function settingsOf(definition: ToolDefinition): Tool['settings'] {
+  const {
+    tool: _tool,
+    kind: _kind,
+    description: _text,
+    category: _category,
+    tier: _tier,
+    scope: _scope,
+    ...own
+  } = definition;
+  return own;
 }
 
 function behaviourOf(definition: ToolDefinition): Pick<Tool, 'description' | 'category' | 'prepare'> {
@@ -55,8 +69,8 @@ async function prepare(
   definition: ToolDefinition,
   context: PrepareContext,
 ): Promise<PreparedTool> {
-  const { tool, kind: _kind, description: _description, category, tier: _tier, scope: _scope, ...own } = definition;
-  const config = kind?.config.safeParse(own);
+  const { tool, category } = definition;
+  const config = kind?.config.safeParse(settingsOf(definition));
   if (!kind || !config?.success) {
     throw new ReinsError(
       'tool',

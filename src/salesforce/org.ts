@@ -51,6 +51,8 @@ export interface FieldDescribe {
   dependentPicklist: boolean;
   controllerName: string | null;
   compoundFieldName: string | null;
+  /** Set by Reins, for a field that an agent's access masks. */
+  masked?: boolean;
   inlineHelpText: string | null;
   picklistValues: { value: string; label: string; active: boolean; defaultValue: boolean; validFor: string | null }[];
 }

@@ -10,6 +10,7 @@ import type { Attachment } from '../../store/attachments.ts';
 import type { Reins } from '../reins.ts';
 import { type Lint, lint } from './lints.ts';
 import { meterFor, type ToolImpact, toolImpact } from './tool-impact.ts';
+import { type WorstCase, worstCase } from './worst-case.ts';
 
 /** What the model sees of one agent, for one user, channel and context record. */
 export interface AgentImpact {
@@ -31,6 +32,7 @@ export interface AgentImpact {
   /** Assigned, but refused here. */
   withheld: Offer['withheld'];
   lints: Lint[];
+  worstCase: WorstCase;
   /** What a class with `processesFile` would receive of the given file, or why it would be refused. */
   file?: { extract: Extract } | { refusal: Problem };
 }
@@ -70,6 +72,7 @@ export async function agentImpact(
     findable: findable.map((tool) => ({ ...tool, reason: whyNotOffered(tool, agent.maxTools) })),
     withheld: offer.withheld,
     lints: lint([...offer.tools, ...offer.findable], meter.count, agent.name),
+    worstCase: await worstCase(agent, catalog, await gate.reader(session.userId)),
     ...(file && { file: await previewFile(file) }),
   };
 }

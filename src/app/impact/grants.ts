@@ -1,4 +1,4 @@
-import { accessTo, type AccessOperation, hidesFields, lists } from '../../definitions/access.ts';
+import { type AccessOperation, accessTo, hidesFields, lists } from '../../definitions/access.ts';
 import type { Agent } from '../../definitions/catalog.ts';
 import { type OrgReader, undefinedIfRefused } from '../../salesforce/org.ts';
 
@@ -40,7 +40,8 @@ export async function withinAccess({ access }: Agent, grant: Grant, narrowed?: O
     const where = [...grant.where, ...(rule.where ? [rule.where] : [])];
     if (!hidesFields(rule) || grant.operation === 'delete') return [{ ...grant, object: name, where }];
     const described = await narrowed?.describe(name).catch(undefinedIfRefused);
-    const shown = described?.fields.map((field) => field.name) ?? (rule.fields && [...rule.fields, ...(rule.masked ?? [])]);
+    const shown =
+      described?.fields.map((field) => field.name) ?? (rule.fields && [...rule.fields, ...(rule.masked ?? [])]);
     const wanted = (field: string): boolean => !grant.fields || lists(grant.fields, field);
     const fields = shown?.filter(wanted) ?? grant.fields;
     const masked = described?.fields.flatMap((field) => (field.masked ? field.name : [])) ?? rule.masked ?? [];

@@ -37,7 +37,7 @@ const OFFLINE = new Proxy({} as OrgReader & OrgUser, { get: () => () => Promise.
 
 export async function worstCase(agent: Agent, { tools }: Catalog, org: OrgReader | undefined): Promise<WorstCase> {
   const context = { org: org ?? OFFLINE, user: org ? await org.user() : OFFLINE };
-  const narrowing = agent.access && Narrowing.of(agent, { userId: org ? context.user.id : '' });
+  const narrowing = agent.access && new Narrowing(agent, { userId: org ? context.user.id : '' });
   const assigned = agent.tools
     .flatMap((name) => tools.get(name) ?? [])
     .filter(({ scope }) => scope.agents.length === 0 || scope.agents.includes(agent.name));
@@ -106,5 +106,7 @@ function promptGrants({ prompt }: Agent): Grant[] {
   const fields = parsePrompt(prompt).flatMap((piece) =>
     typeof piece !== 'string' && piece.source === 'record' ? piece.path.slice(-1) : [],
   );
-  return fields.length > 0 ? [{ object: '*', operation: 'read', fields, masked: [], where: [], through: ['prompt'] }] : [];
+  return fields.length > 0
+    ? [{ object: '*', operation: 'read', fields, masked: [], where: [], through: ['prompt'] }]
+    : [];
 }

@@ -53,7 +53,10 @@ export const COMMANDS: Command[] = [
     name: 'check',
     summary: 'Show what apply would refuse or change, and save nothing. Without an org it checks shape alone',
     arguments: DEFINITION_PATHS,
-    options: { '--prune': 'Check as for apply --prune' },
+    options: {
+      '--prune': 'Check as for apply --prune',
+      '--against <dir>': "Exit 1 if any agent's worst case is wider than in these definitions",
+    },
     load: () => import('./check.ts'),
   },
   {

@@ -2,9 +2,10 @@ import { MINUTE } from '../../core/clock.ts';
 import { ReinsError } from '../../core/errors.ts';
 import { digestOf, type JsonObject } from '../../core/json.ts';
 import type { PlanHeader } from '../../core/plan.ts';
+import { SEARCH_TOOL } from '../../definitions/access.ts';
 import type { Agent, Tool } from '../../definitions/catalog.ts';
 import { isOutage, type OrgReader, type OrgUser } from '../../salesforce/org.ts';
-import type { PreparedTool, RunContext } from '../../tools/kind.ts';
+import type { PrepareContext, PreparedTool, RunContext } from '../../tools/kind.ts';
 import type { GateContext } from '../context.ts';
 import type { Narrowing } from './narrowing.ts';
 
@@ -16,7 +17,6 @@ interface Subject {
   record?: { id: string };
 }
 
-const SEARCH = 'search_records';
 const keys = new WeakMap<Agent, string>();
 
 /** Equal for agents that are narrowed in the same way, and undefined for one that is not narrowed. */
@@ -31,8 +31,7 @@ export function accessKey(agent: Agent): string | undefined {
 function narrowingFor(gate: GateContext, { agent, user, record }: Subject): Promise<Narrowing> {
   return gate.remember(`access ${user.id} ${record?.id} ${accessKey(agent)}`, MINUTE, async () => {
     const { Narrowing } = await import('./narrowing.ts');
-    const bindings = { userId: user.id, recordId: record?.id };
-    return new Narrowing(agent.access ?? {}, bindings, agent.beyondAccess?.includes(SEARCH) ?? false);
+    return new Narrowing(agent, { userId: user.id, recordId: record?.id });
   });
 }
 
@@ -57,7 +56,7 @@ export async function governed(
   }
   const narrowing = await narrowingFor(gate, subject);
   const prepared = await gate.remember(`narrowed ${user.id} ${tool.name} ${tool.version} ${key}`, MINUTE, () =>
-    prepareNarrowed(tool, narrowing, narrowing.reader(org), user),
+    prepareNarrowed(tool, narrowing, subject),
   );
   if (prepared instanceof ReinsError) throw prepared;
   const narrow = (context: RunContext): RunContext => ({
@@ -77,14 +76,15 @@ export async function governed(
   });
 }
 
-async function prepareNarrowed(
+/** A tool made from what the agent may see, or why it is withheld. */
+export async function prepareNarrowed(
   tool: Tool,
   narrowing: Narrowing,
-  org: OrgReader,
-  user: OrgUser,
+  { user, org: whole }: PrepareContext,
 ): Promise<PreparedTool | ReinsError> {
+  const org = narrowing.reader(whole);
   try {
-    if (tool.name === SEARCH && !(await org.listObjects()).some(({ searchable }) => searchable)) {
+    if (tool.name === SEARCH_TOOL && !(await org.listObjects()).some(({ searchable }) => searchable)) {
       return withheld(tool, 'A search would also match hidden fields.', 'list it under beyondAccess');
     }
     const prepared = await tool.prepare({ user, org });

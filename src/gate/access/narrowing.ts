@@ -1,6 +1,7 @@
 import type { Value } from '../../core/json.ts';
 import type { Plan } from '../../core/plan.ts';
-import type { Access } from '../../definitions/access.ts';
+import { SEARCH_TOOL } from '../../definitions/access.ts';
+import type { Agent } from '../../definitions/catalog.ts';
 import { fieldOf } from '../../salesforce/fields.ts';
 import type { OrgReader } from '../../salesforce/org.ts';
 import { readRecords } from '../../salesforce/records.ts';
@@ -16,8 +17,8 @@ export class Narrowing {
   readonly #policy: Policy;
   readonly #rewrites: Rewrites;
 
-  constructor(access: Access, bindings: Bindings, searchesAll: boolean) {
-    this.#policy = new Policy(access, bindings, searchesAll);
+  constructor({ access = {}, beyondAccess = [] }: Agent, bindings: Bindings) {
+    this.#policy = new Policy(access, bindings, beyondAccess.includes(SEARCH_TOOL));
     this.#rewrites = new Rewrites(this.#policy);
   }
 

@@ -126,7 +126,7 @@ export class Policy {
       // Paths behind a polymorphic lookup are tried against its first few targets.
       referenceTo: [...new Set([...readable, ...field.referenceTo])],
       relationshipName: readable.length > 0 && !masked ? field.relationshipName : null,
-      ...(masked && { filterable: false, sortable: false, groupable: false }),
+      ...(masked && { masked, filterable: false, sortable: false, groupable: false }),
     };
   }
 

@@ -8,6 +8,7 @@ import { cardSchema, channel } from './calls.ts';
 import { count, jsonObject, problemSchema, schemaOf, text } from './common.ts';
 import { reportShape } from './definitions.ts';
 import { contextRecord, offeredShape, provider, scope, withheld } from './tools.ts';
+import { worstCaseSchema } from './worst-case.ts';
 
 const lints = z.array(
   schemaOf<Lint>('Lint', {
@@ -55,6 +56,7 @@ export const agentImpactSchema = schemaOf<AgentImpact>('AgentImpact', {
   findable: z.array(z.object({ ...toolShape, reason: problemSchema })),
   withheld,
   lints,
+  worstCase: worstCaseSchema,
   file: z.union([z.object({ extract }), z.object({ refusal: problemSchema })]).optional(),
 });
 
