@@ -5,6 +5,13 @@ prompt: |
   Find the account by name first, then look at its cases. Name a case by its number and subject.
 tools: [find_accounts, open_cases, account_machines, get_record, update_case_status, open_new_case, register_machines]
 audience: everyone
+access:
+  Case: { operations: [read, create, update] }
+  Account: { operations: [read], fields: [Name, Industry, BillingCity, Service_Tier__c] }
+  Contact: { operations: [read], masked: [Email, Phone, MobilePhone] }
+  Machine__c: { operations: [read] }
+  Product2: { operations: [read], fields: [Name] }
+beyondAccess: [register_machines]
 ---
 tool: find_accounts
 kind: soql-template

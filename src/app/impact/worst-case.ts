@@ -7,7 +7,7 @@ import { parsePrompt } from '../../definitions/merge-fields.ts';
 import { prepareNarrowed } from '../../gate/access/govern.ts';
 import { Narrowing } from '../../gate/access/narrowing.ts';
 import { isOutage, OrgError, type OrgReader, type OrgUser } from '../../salesforce/org.ts';
-import { DEFAULT_MAX_ROWS } from '../../tools/file-mapping/config.ts';
+import { DEFAULT_MAX_ROWS } from '../../tools/file-mapping/survey.ts';
 import type { Reach } from '../../tools/kind.ts';
 import { type Grant, merged, withinAccess } from './grants.ts';
 

@@ -167,6 +167,8 @@ class Rewriter {
       }
       const selection = { object, aliases: new Map(), trim: new Trim(), paths: new Set<string>() };
       byObject.set(object.describe.name, selection.trim);
+      const call = fields.find(({ kind }) => kind === 'function');
+      if (call) throw placed(this.#source, call, outsideAccess('TYPEOF takes no functions.', 'Name the field.'));
       await this.#select(fields, selection, false);
       const rule = object.rowRule();
       if (rule) this.#borrow(fields.at(-1)?.end ?? 0, { fields: rule.fields, passes: rule.matches }, '', selection);

@@ -14,7 +14,7 @@ import type { Column, Mapping } from './mapping.ts';
 import { Rejection } from './problems.ts';
 import { type TwinOf, Twins } from './twins.ts';
 
-const DEFAULT_MAX_ROWS = 100_000;
+export const DEFAULT_MAX_ROWS = 100_000;
 const SKIPPED_LINES_KEPT = 30;
 /** A two-digit year means at most this far ahead. */
 const YEARS_AHEAD = 20;
