@@ -158,6 +158,15 @@ describe('writes', () => {
     }
   });
 
+  test("another agent's open call for the same change does not lend its words", async () => {
+    const Id = await create('Contact', { LastName: 'Vega' });
+    const first = await update(await agent(undefined, ['update_records']), 'Contact', { Id, Title: 'x' });
+    const user = await agent({ Contact: { ...ALL, masked: ['LastName'] } }, ['update_records']);
+    const second = await update(user, 'Contact', { Id, Title: 'x' });
+    expect(first.text).toContain('Vega');
+    expect([second.error?.code, second.text.includes('Vega')]).toEqual(['already_open', false]);
+  });
+
   test('closing the opt-out field is no way round it', async () => {
     const user = await agent({ Contact: { ...READ, fields: ['Name', 'Email'] } }, ['send_email']);
     const id = await create('Contact', { LastName: 'Vega', Email: 'v@example.com', HasOptedOutOfEmail: true });

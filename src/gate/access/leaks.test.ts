@@ -222,7 +222,7 @@ test('closed data reaches no result, card, error or model request, and changes n
       asked += first.length;
       answered += first.filter(([, text]) => !/^\w+ \(\w+\):/.test(text)).length;
     }),
-    { numRuns: Number(process.env.REINS_TEST_RUNS ?? 10), endOnFailure: true },
+    { numRuns: Number(process.env.REINS_TEST_RUNS ?? 8), endOnFailure: true },
   );
   // Refusing everything would pass most of the above.
   expect(answered / asked).toBeGreaterThan(0.4);

@@ -2,6 +2,7 @@ import { ReinsError } from '../../core/errors.ts';
 import { inEnglish } from '../../core/phrase.ts';
 import { changesRecords, type Plan } from '../../core/plan.ts';
 import type { Transaction } from '../../store/transaction.ts';
+import { twinWithinAccess } from '../access/twins.ts';
 import type { Attempt } from '../calls/attempt.ts';
 import { askedAgain, onceForKey } from '../calls/keys.ts';
 import { insertCall, loadPlanned, type StoredCall } from '../calls/stored-call.ts';
@@ -31,7 +32,7 @@ export async function hold(gate: GateContext, admission: Admission, attempt: Att
       if (stopped) throw ReinsError.from(stopped);
       return onceForKey(tx, attempt.key, async () => {
         const open = frozen.size > 0 && (await openTwin(tx, frozen.plan.intentKey));
-        if (open) return askedAgain(tx, open, 'intent');
+        if (open) return askedAgain(tx, twinWithinAccess(open, plan.header), 'intent');
         const fresh = frozen.size > 0 ? await pendingCall(gate, tx, attempt, frozen) : emptyCall(attempt, frozen);
         await insertCall(tx, fresh, true);
         await indexRecords(tx, fresh.id, [...targets]);
