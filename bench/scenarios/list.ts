@@ -1,4 +1,5 @@
 import type { Scenario } from '../frame/scenario.ts';
+import { access } from './access.ts';
 import { agentTurns } from './agent-turns.ts';
 import { manyTools } from './many-tools.ts';
 import { orgRequests } from './org-requests.ts';
@@ -13,6 +14,7 @@ export const SCENARIOS: Scenario[] = [
   orgRequests,
   // Speed and memory.
   stdio,
+  access,
   startUp,
   manyTools,
   agentTurns,
