@@ -31,7 +31,7 @@ export interface SignedIn {
 }
 
 export async function openReins(settings: Settings): Promise<Reins> {
-  const store = await openHome(settings.home);
+  const store = await openHome(settings);
   const secrets = new Secrets(store, settings);
   const signIns = new SignIns(store, secrets, settings);
   const connections: Connections = (userId) => signIns.connection(userId);
@@ -85,9 +85,9 @@ export function asUser<T>(settings: Settings, work: (reins: Reins & SignedIn) =>
   return withReins(settings, async (reins) => work({ ...reins, ...(await reins.signIn()) }));
 }
 
-async function openHome(home: string): Promise<Store> {
+async function openHome({ home, databaseUrl }: Settings): Promise<Store> {
   try {
-    return await openStore({ home });
+    return await openStore({ home, databaseUrl });
   } catch (error) {
     if (error instanceof ReinsError) throw error;
     const message = `Reins cannot open its database in ${home}: ${(error as Error).message}`;

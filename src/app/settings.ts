@@ -8,6 +8,8 @@ export interface Settings {
   /** The folder of the database. One home serves one org. */
   home: string;
   profile?: string | undefined;
+  /** PostgreSQL, in place of the home's SQLite file. */
+  databaseUrl?: string | undefined;
   /** One user's access token, and the org that it is for. */
   orgUrl?: string | undefined;
   orgToken?: string | undefined;
@@ -29,10 +31,20 @@ export function readSettings(env: Env, profile?: string): Settings {
       'Use letters, digits, hyphens and underscores, as in --profile sandbox.',
     );
   }
+  const databaseUrl = env.REINS_DATABASE_URL?.trim() || undefined;
+  if (databaseUrl && profile) {
+    throw new ReinsError(
+      'input',
+      'invalid_setting',
+      `REINS_DATABASE_URL names one installation, and --profile ${profile} another.`,
+      'Unset the variable, or leave the profile out.',
+    );
+  }
   const root = resolve(env.REINS_HOME?.trim() || join(homedir(), '.reins'));
   return {
     home: profile ? join(root, 'profiles', profile) : root,
     profile,
+    databaseUrl,
     orgUrl: env.REINS_ORG_URL?.trim() || undefined,
     orgToken: env.REINS_ORG_TOKEN?.trim() || undefined,
     loginUrl: env.REINS_LOGIN_URL?.trim() || undefined,

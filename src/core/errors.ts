@@ -1,3 +1,5 @@
+import { log } from './log.ts';
+
 /** Who refused or failed, which tells the reader where a remedy lies. */
 export type Layer = 'input' | 'agent' | 'policy' | 'salesforce' | 'tool' | 'model' | 'reins';
 
@@ -29,7 +31,7 @@ export class ReinsError extends Error {
 
 export function toProblem(error: unknown): Problem {
   if (error instanceof ReinsError) return error.problem;
-  console.error(error);
+  log.error('An unexpected error.', error);
   return {
     code: 'internal_error',
     layer: 'reins',

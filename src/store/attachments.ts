@@ -36,7 +36,8 @@ export async function saveAttachment(
         throw new ReinsError('input', 'file_too_large', `${basename(name)} is larger than 200 MB.`, 'Split the file.');
       }
       hash.update(bytes);
-      await store.commit((tx) => tx.append('attachment_chunks', { attachment_id: id, position: position++, bytes }));
+      await store.commit((tx) => tx.append('attachment_chunks', { attachment_id: id, position, bytes }));
+      position++;
     }
   } catch (error) {
     await store.commit((tx) => tx.db.deleteFrom('attachment_chunks').where('attachment_id', '=', id).execute());

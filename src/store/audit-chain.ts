@@ -1,4 +1,5 @@
 import { sha256 } from '../core/json.ts';
+import { storable } from './database.ts';
 import type { AuditRow } from './tables.ts';
 
 /** Something that happened. Customer data goes in `payload` only, which is stored apart and can be pruned. */
@@ -29,10 +30,10 @@ export function link(
     seq: head.seq + 1,
     at,
     type: event.type,
-    user_id: event.userId ?? null,
-    agent: event.agent ?? null,
-    tool: event.tool ?? null,
-    call_id: event.callId ?? null,
+    user_id: storable(event.userId ?? null),
+    agent: storable(event.agent ?? null),
+    tool: storable(event.tool ?? null),
+    call_id: storable(event.callId ?? null),
     payload_hash: sha256(payload),
     hash: '',
   };

@@ -1,8 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import { sql } from 'kysely';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { newHome, POSTGRES } from '../../test/support/home.ts';
 import { openAttachment, saveAttachment } from './attachments.ts';
 import { verifyAudit } from './audit-verify.ts';
 import { openStore } from './store.ts';
@@ -10,7 +9,7 @@ import { openStore } from './store.ts';
 let home;
 let store;
 beforeEach(async () => {
-  home = mkdtempSync(join(tmpdir(), 'reins-store-'));
+  home = await newHome();
   store = await openStore({ home });
 });
 afterEach(async () => {
@@ -37,6 +36,61 @@ describe('commits', () => {
     expect(await store.epoch()).toBe(2);
     expect(await verifyAudit(store)).toMatchObject({ intact: true, entries: 2 });
   });
+
+  test('a row that the database refuses fails only the work that appended it', async () => {
+    const append = (name) =>
+      store.commit((tx) => {
+        tx.append('settings', { name, value: '' });
+        tx.audit({ type: 'test', payload: { name } });
+      });
+    await append('taken');
+    const results = await Promise.allSettled(['a', 'b', 'taken', 'c', 'd'].map(append));
+    expect(results.map(({ status }) => status === 'fulfilled')).toEqual([true, true, false, true, true]);
+    expect((await settings()).sort()).toEqual(['a', 'b', 'c', 'd', 'taken']);
+    expect(await verifyAudit(store)).toMatchObject({ intact: true, entries: 5 });
+  });
+
+  test.each(['nul\0inside', 'half a pair \ud83d'])(
+    'text such as %j breaks neither a commit nor the chain',
+    async (text) => {
+      await store.commit((tx) => {
+        tx.append('settings', { name: text, value: text });
+        tx.audit({ type: 'test', userId: text, agent: text, tool: text, callId: text, payload: { text } });
+      });
+      expect(await store.db.selectFrom('settings').selectAll().where('name', '=', text).execute()).toHaveLength(1);
+      const { payload } = await store.db.selectFrom('audit_payloads').selectAll().executeTakeFirst();
+      expect(JSON.parse(payload)).toEqual({ text });
+      expect(await verifyAudit(store)).toMatchObject({ intact: true, entries: 1 });
+    },
+  );
+
+  test('big numbers and sums come back as numbers, and text sorts by its bytes', async () => {
+    await note(1);
+    await store.commit((tx) => ['b', 'B', '_', 'a'].map((name) => tx.append('settings', { name, value: '' })));
+    const { at } = await store.db
+      .selectFrom('audit')
+      .select(({ fn }) => fn.sum('at').as('at'))
+      .executeTakeFirst();
+    expect(at).toBeGreaterThan(2 ** 32);
+    const sorted = await store.db.selectFrom('settings').select('name').orderBy('name').execute();
+    expect(sorted.map(({ name }) => name).join('')).toBe('B_ab');
+  });
+
+  test.skipIf(POSTGRES)(
+    'a full disk fails the whole group clearly, and commits work again once there is room',
+    async () => {
+      const limit = (pages) => store.commit((tx) => sql.raw(`pragma max_page_count = ${pages}`).execute(tx.db));
+      await limit(1);
+      const large = store.commit((tx) => {
+        tx.append('settings', { name: 'large', value: 'x'.repeat(1_000_000) });
+        tx.audit({ type: 'test', payload: {} });
+      });
+      for (const { reason } of await Promise.allSettled([large, note(1)])) expect(reason.message).toContain('is full');
+      await limit(1_000_000);
+      await note(2);
+      expect(await verifyAudit(store)).toMatchObject({ intact: true, entries: 1 });
+    },
+  );
 
   test('a reader sees nothing of a commit under way', async () => {
     const during = await store.commit(async (tx) => {

@@ -1,12 +1,10 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CompiledQuery } from 'kysely';
 import type { Clock } from '../core/clock.ts';
-import { ReinsError } from '../core/errors.ts';
-import type { Database, Db } from './database.ts';
+import { log } from '../core/log.ts';
+import { type Database, DatabaseUnavailable, type Db } from './database.ts';
+import { type Location, openDatabase } from './location.ts';
 import { migrate } from './migrate.ts';
-import { openSqlite } from './sqlite.ts';
 import { Group, type Work } from './transaction.ts';
 
 interface Waiting {
@@ -20,21 +18,24 @@ const READ_EPOCH = CompiledQuery.raw('select epoch from head');
 export class Store {
   /** For reading. Every change goes through `commit`. */
   readonly db: Db;
+  /** On PostgreSQL it follows the server's clock, so that machines agree on when a lease ends. */
   readonly clock: Clock;
-  readonly #database: Database;
+  readonly database: Database;
   #waiting: Waiting[] = [];
   #draining: Promise<void> | undefined;
   #nextEpoch: Promise<number> | undefined;
+  #failing = false;
 
   constructor(database: Database, clock: Clock) {
-    this.#database = database;
+    this.database = database;
     this.db = database.reader;
-    this.clock = clock;
+    this.clock = () => clock() + database.skew();
   }
 
   /**
    * Runs `work` under the audit head's lock, and resolves once it is on disk. Work that arrives together shares one
-   * transaction. It may await only queries on `tx.db`: never the network, a timer or another commit.
+   * transaction. It may await only queries on `tx.db`: never the network, a timer or another commit. It runs again
+   * if its group could not be stored because of another member, so it must change nothing outside `tx`.
    */
   commit<T>(work: Work<T>): Promise<T> {
     return new Promise<T>((resolve, reject) => {
@@ -50,13 +51,13 @@ export class Store {
         this.#nextEpoch = undefined;
         return this.db.executeQuery<{ epoch: number }>(READ_EPOCH);
       })
-      .then(({ rows }) => rows[0]?.epoch ?? 0, unavailable);
+      .then(({ rows }) => rows[0]?.epoch ?? 0);
     return this.#nextEpoch;
   }
 
   async close(): Promise<void> {
     await this.#draining;
-    await this.#database.close();
+    await this.database.close();
   }
 
   async #drain(): Promise<void> {
@@ -69,38 +70,39 @@ export class Store {
 
   async #commitGroup(members: Waiting[]): Promise<void> {
     try {
-      const results = await this.#database
-        .transact(async (db) => {
-          const group = await Group.begin(db, this.#database.engine, this.clock);
-          const settled = [];
-          for (const { work } of members) settled.push(await group.run(work));
-          await group.end();
-          return settled;
-        })
-        .catch(unavailable);
+      const results = await this.database.transact(async (db, head) => {
+        const group = new Group(db, this.database.engine, this.clock(), head);
+        const settled = [];
+        for (const { work } of members) settled.push(await group.run(work));
+        await group.end();
+        return settled;
+      });
+      if (this.#failing) log.warn('The database takes commits again.');
+      this.#failing = false;
       results.forEach((result, index) => {
         if (result.status === 'fulfilled') members[index]?.resolve(result.value);
         else members[index]?.reject(result.reason);
       });
     } catch (error) {
-      for (const { reject } of members) reject(error);
+      await this.#failGroup(members, error);
     }
+  }
+
+  /** A row that the database refuses must fail only the work that appended it. Halving the group finds that work. */
+  async #failGroup(members: Waiting[], error: unknown): Promise<void> {
+    if (error instanceof DatabaseUnavailable) {
+      if (!this.#failing) log.error('The database takes no commits. Nothing is sent until it does.', error.cause);
+      this.#failing = true;
+    } else if (members.length > 1) {
+      await this.#commitGroup(members.slice(0, members.length >> 1));
+      return this.#commitGroup(members.slice(members.length >> 1));
+    }
+    for (const { reject } of members) reject(error);
   }
 }
 
-function unavailable(cause: unknown): never {
-  console.error(cause);
-  throw new ReinsError(
-    'reins',
-    'database_unavailable',
-    'Reins cannot use its database, so it does nothing that it could not record.',
-    'Try again shortly. If it lasts, an admin should check the database and its disk.',
-  );
-}
-
-export async function openStore({ home, clock = Date.now }: { home: string; clock?: Clock }): Promise<Store> {
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  const database = openSqlite(join(home, 'reins.db'));
+export async function openStore({ clock = Date.now, ...location }: Location & { clock?: Clock }): Promise<Store> {
+  const database = await openDatabase(location);
   try {
     await migrate(database);
   } catch (error) {

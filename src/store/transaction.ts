@@ -1,6 +1,6 @@
 import { CompiledQuery, type Insertable } from 'kysely';
 import { type AuditEvent, link } from './audit-chain.ts';
-import type { Database, Db } from './database.ts';
+import { type Database, DatabaseUnavailable, type Db, type Head } from './database.ts';
 import type { Tables } from './tables.ts';
 
 /** One caller's part of a group commit. The audit head is locked for as long as it lasts. */
@@ -19,7 +19,6 @@ export interface Transaction {
 
 export type Work<T> = (tx: Transaction) => T | Promise<T>;
 
-type Head = Tables['head'];
 type Appended = [table: keyof Tables, row: object];
 
 /** Well below either database's limit on bound parameters. */
@@ -34,19 +33,12 @@ export class Group {
   #head: Head;
   #appended: Appended[] = [];
 
-  private constructor(db: Db, engine: Database['engine'], now: number, head: Head) {
+  constructor(db: Db, engine: Database['engine'], now: number, head: Head) {
     this.#db = db;
     this.#engine = engine;
     this.#now = now;
     this.#start = head;
     this.#head = head;
-  }
-
-  static async begin(db: Db, engine: Database['engine'], now: () => number): Promise<Group> {
-    const lock = `select id, seq, hash, epoch from head${engine === 'postgres' ? ' for update' : ''}`;
-    const [head] = (await db.executeQuery<Head>(CompiledQuery.raw(lock))).rows;
-    if (!head) throw new Error('The audit head is missing.');
-    return new Group(db, engine, now(), head);
   }
 
   /** Work that throws leaves nothing behind, and the rest of the group goes on. */
@@ -63,6 +55,8 @@ export class Group {
       if (savepoint) await savepoint.then(() => this.#raw('release savepoint work'));
       return { status: 'fulfilled', value };
     } catch (reason) {
+      // A database that has gone away may have rolled back the whole transaction, and the others' work with it.
+      if (reason instanceof DatabaseUnavailable) throw reason;
       if (savepoint) await savepoint.then(() => this.#raw('rollback to savepoint work'));
       this.#head = head;
       this.#appended.length = appended;
@@ -75,15 +69,19 @@ export class Group {
     for (const [table, row] of this.#appended) {
       if (!byTable.get(table)?.push(row)) byTable.set(table, [row]);
     }
+    const statements: Promise<unknown>[] = [];
     for (const [table, rows] of byTable) {
       for (let at = 0; at < rows.length; at += ROWS_PER_INSERT) {
-        await this.#insert(table, rows.slice(at, at + ROWS_PER_INSERT));
+        statements.push(this.#insert(table, rows.slice(at, at + ROWS_PER_INSERT)));
       }
     }
-    if (this.#head === this.#start) return;
-    const { seq, hash, epoch } = this.#head;
-    const [a, b, c] = [1, 2, 3].map((position) => this.#slot(position));
-    await this.#raw(`update head set seq = ${a}, hash = ${b}, epoch = ${c}`, [seq, hash, epoch]);
+    if (this.#head !== this.#start) {
+      const { seq, hash, epoch } = this.#head;
+      const [a, b, c] = [1, 2, 3].map((position) => this.#slot(position));
+      statements.push(this.#raw(`update head set seq = ${a}, hash = ${b}, epoch = ${c}`, [seq, hash, epoch]));
+    }
+    // They leave together, so PostgreSQL answers them all in one round trip.
+    for (const result of await Promise.allSettled(statements)) if (result.status === 'rejected') throw result.reason;
   }
 
   #transaction(onFirstQuery: () => void): Transaction {

@@ -1,12 +1,11 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 import { startPracticeOrg } from '../../practice-org/index.ts';
 import { applyDefinitions } from '../../src/definitions/apply.ts';
 import { Gate } from '../../src/gate/gate.ts';
 import { connect } from '../../src/salesforce/connection.ts';
 import { openStore } from '../../src/store/store.ts';
+import { newHome } from './home.ts';
 
 /**
  * A gate with a home of its own, in front of a practice org over HTTP. `as('rep')` acts as one of the demo's users, on
@@ -14,7 +13,7 @@ import { openStore } from '../../src/store/store.ts';
  */
 export async function startHarness({ definitions = '', project = undefined, timing = undefined, org: given } = {}) {
   const org = given ?? (await startPracticeOrg({ project }));
-  const home = mkdtempSync(join(tmpdir(), 'reins-'));
+  const home = await newHome();
   let offset = 0;
   const clock = () => Date.now() + offset;
   const store = await openStore({ home, clock });

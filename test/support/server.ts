@@ -1,6 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import { afterAll, beforeAll } from 'vitest';
 import { startPracticeOrg } from '../../practice-org/index.ts';
 import { openReins } from '../../src/app/reins.ts';
@@ -8,6 +6,7 @@ import { readSettings } from '../../src/app/settings.ts';
 import { applyDefinitions } from '../../src/definitions/apply.ts';
 import { createKey } from '../../src/server/auth/keys.ts';
 import { startServer } from '../../src/server/server.ts';
+import { newHome } from './home.ts';
 
 /** Sends JSON to `address` with these headers. A reply has `status`, `headers`, `text`, and `body` or `events`. */
 export function clientOf(address, headers = {}) {
@@ -53,7 +52,7 @@ export function cookiesFrom({ headers }) {
  */
 export async function startTestServer({ definitions = '', env: given = {}, org: shared, ...options } = {}) {
   const org = shared ?? (await startPracticeOrg());
-  const home = mkdtempSync(join(tmpdir(), 'reins-'));
+  const home = await newHome();
   const env = { REINS_HOME: home, REINS_ORG_URL: org.url, REINS_ORG_TOKEN: org.users.admin.token, ...given };
   const reins = await openReins(readSettings(env));
   const users = {};

@@ -6,6 +6,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { type PracticeOrg, startPracticeOrg } from '../../practice-org/index.ts';
 import { connect } from '../../src/salesforce/connection.ts';
 import { CLI, reins } from './cli.ts';
+import { newHome } from './home.ts';
 
 type User = keyof PracticeOrg['users'];
 
@@ -15,7 +16,7 @@ export type Workspace = Awaited<ReturnType<typeof startWorkspace>>;
 export async function startWorkspace(definitions: string, project?: string) {
   const org = await startPracticeOrg({ project });
   const folder = mkdtempSync(join(tmpdir(), 'reins-'));
-  const home = join(folder, 'home');
+  const home = await newHome(join(folder, 'home'));
   const env = (user: User) => ({ REINS_HOME: home, REINS_ORG_URL: org.url, REINS_ORG_TOKEN: org.users[user].token });
   const admin = connect({ url: org.url, tokens: { current: async () => org.users.admin.token } });
   const clients: Client[] = [];
