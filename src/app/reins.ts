@@ -54,7 +54,7 @@ export async function openReins(settings: Settings): Promise<Reins> {
     },
     async signIn(token = settings.orgToken) {
       const userId = token
-        ? (await signIns.useToken(settings.orgUrl ?? noOperator(settings), token)).id
+        ? (await signIns.withToken(settings.orgUrl ?? noOperator(settings), token)).id
         : ((await operatorOf(store)) ?? noOperator(settings));
       const org = await gate.reader(userId);
       const user = await org.user();

@@ -83,7 +83,7 @@ export class SignIns {
   }
 
   /** Signs in for this process only, with a token that is neither stored nor refreshed. */
-  async useToken(url: string, token: string, admit = this.#admit): Promise<OrgUser> {
+  async withToken(url: string, token: string, admit = this.#admit): Promise<OrgUser> {
     const connection = connectOnce(url, token);
     const user = await connection.reader().user();
     await admit(user);

@@ -2,8 +2,9 @@ import { ReinsError } from '../core/errors.ts';
 import type { OrgUser } from '../salesforce/org.ts';
 import type { Db } from '../store/database.ts';
 import type { Store } from '../store/store.ts';
+import type { Transaction } from '../store/transaction.ts';
 
-const PINNED_ORG = 'org.id';
+const PINNED = { id: 'org.id', environment: 'org.environment' };
 
 /** Pins the org on first use, refuses users of any other, and remembers the user so that `stop` needs no org. */
 export async function admitUser(store: Store, user: OrgUser): Promise<void> {
@@ -12,7 +13,7 @@ export async function admitUser(store: Store, user: OrgUser): Promise<void> {
   if ((await isPinned(store.db, user)) && known?.username === username && known.name === name) return;
   await store.commit(async (tx) => {
     if (!(await isPinned(tx.db, user))) {
-      await tx.db.insertInto('settings').values({ name: PINNED_ORG, value: user.org.id }).execute();
+      await pinOrg(tx, user.org);
       tx.audit({ type: 'org.pinned', userId: id, payload: user.org });
     }
     await tx.db
@@ -23,14 +24,30 @@ export async function admitUser(store: Store, user: OrgUser): Promise<void> {
   });
 }
 
+export async function pinnedOrg(db: Db): Promise<{ id: string; environment: string | undefined } | undefined> {
+  const rows = await db.selectFrom('settings').selectAll().where('name', 'in', Object.values(PINNED)).execute();
+  const setting = (wanted: string): string | undefined => rows.find(({ name }) => name === wanted)?.value;
+  const id = setting(PINNED.id);
+  return id === undefined ? undefined : { id, environment: setting(PINNED.environment) };
+}
+
+export async function pinOrg({ db }: Transaction, { id, environment }: OrgUser['org']): Promise<void> {
+  await db.deleteFrom('settings').where('name', 'in', Object.values(PINNED)).execute();
+  const rows = [
+    { name: PINNED.id, value: id },
+    { name: PINNED.environment, value: environment },
+  ];
+  await db.insertInto('settings').values(rows).execute();
+}
+
 async function isPinned(db: Db, { org }: OrgUser): Promise<boolean> {
-  const pinned = await db.selectFrom('settings').select('value').where('name', '=', PINNED_ORG).executeTakeFirst();
-  if (pinned && pinned.value !== org.id) {
+  const pinned = await pinnedOrg(db);
+  if (pinned && pinned.id !== org.id) {
     throw new ReinsError(
       'reins',
       'wrong_org',
-      `This installation serves the org ${pinned.value}, and you are signed in to ${org.id}.`,
-      'Sign in to that org, or give this one a home of its own with --profile.',
+      `This installation serves the org ${pinned.id}, and you are signed in to ${org.id}.`,
+      'Sign in to that org, or give this one a home of its own with --profile. After a sandbox refresh, an admin runs "reins login --repin".',
     );
   }
   return pinned !== undefined;

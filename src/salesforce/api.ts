@@ -1,5 +1,5 @@
 /** The one version of Salesforce's API that Reins speaks. */
-const API_VERSION = '66.0';
+export const API_VERSION = '66.0';
 
 export const API_ROOT = `/services/data/v${API_VERSION}`;
 

@@ -34,6 +34,8 @@ export interface ReadRequest {
   body?: object;
 }
 
+type Outgoing = HttpRequest | ((token: string) => HttpRequest);
+
 const DEFAULT_TIMING: Timing = { readMs: 20 * SECOND, writeMs: 120 * SECOND, retryMs: [100, 500] };
 const TRANSIENT = new Set([0, 420, 429, 500, 502, 503, 504]);
 
@@ -111,9 +113,18 @@ export class OrgClient {
     return readable ? { outcome: 'answered', status, body } : unknown(unreadable(status).problem);
   }
 
+  /** A SOAP call that only reads. SOAP carries the token in its body, and answers a refusal with status 500. */
+  async soap(path: string, envelope: (token: string) => string): Promise<HttpReply> {
+    const headers = { 'content-type': 'text/xml; charset=UTF-8', accept: 'text/xml', soapaction: '""' };
+    const request = (token: string): HttpRequest => ({ method: 'POST', path, headers, body: envelope(token) });
+    const reply = await this.authorized(request, performance.now() + this.timing.writeMs);
+    if ('text' in reply) return reply;
+    throw this.unanswered(reply);
+  }
+
   /** A rejected token proves that nothing was applied, so even a write may go once more with a new one. */
   private async authorized(
-    request: HttpRequest,
+    request: Outgoing,
     deadline: number,
     observe?: RequestObserver,
   ): Promise<HttpReply | NoReply> {
@@ -131,11 +142,12 @@ export class OrgClient {
   }
 
   private async attempt(
-    { method, path: relative, headers: own, body }: HttpRequest,
+    request: Outgoing,
     token: string,
     deadline: number,
     observe?: RequestObserver,
   ): Promise<HttpReply | NoReply> {
+    const { method, path: relative, headers: own, body } = typeof request === 'function' ? request(token) : request;
     const path = apiPath(relative);
     const headers = { ...this.headers, ...own, authorization: `Bearer ${token}` };
     const started = performance.now();
@@ -159,7 +171,10 @@ export class OrgClient {
 }
 
 function rejectsToken(reply: HttpReply | NoReply): boolean {
-  return reply.status === 401 || ('text' in reply && isBadToken(reply.status, reply.text));
+  if (!('text' in reply)) return false;
+  const { status, text } = reply;
+  const isSoapFault = status === 500 && isXml(reply) && /<faultcode>\w+:INVALID_SESSION_ID</.test(text);
+  return status === 401 || isBadToken(status, text) || isSoapFault;
 }
 
 function toHttp({ method, path, headers: own = {}, body }: WriteRequest): HttpRequest {

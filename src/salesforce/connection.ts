@@ -17,6 +17,7 @@ export interface ConnectOptions {
 export interface Connection extends OrgConnection {
   /** As of the org's last reply. */
   apiUsage(): ApiUsage | undefined;
+  soap: OrgClient['soap'];
 }
 
 /** Short, because Reins itself decides by these who is an admin and who may use an agent. */
@@ -41,6 +42,7 @@ export function connect({ url, tokens, timing, clock = Date.now }: ConnectOption
       ...queriesOf(client, observe),
     }),
     send: (request, observe) => client.send(request, observe),
+    soap: (path, envelope) => client.soap(path, envelope),
     apiUsage: () => client.apiUsage(),
   };
 }

@@ -25,7 +25,7 @@ export interface IssuedTokens {
   refreshToken?: string | undefined;
 }
 
-export const SCOPES = 'api refresh_token';
+const SCOPES = 'api refresh_token';
 export const OAUTH_TIMEOUT_MS = 20 * SECOND;
 
 const CHECK_APP = 'Run "reins doctor", which checks the External Client App.';

@@ -1,5 +1,6 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { reins } from '../../test/support/cli.ts';
 import { startMockModel } from '../../test/support/mock-model.ts';
 import { allowOrigins, useOtherServer } from '../../test/support/other-server.ts';
 import { useServer } from '../../test/support/server.ts';
@@ -80,6 +81,10 @@ const ROWS = {
   applyDefinitions: [ADMINS, () => ({ body: { sources: [{ path: 'a.yaml', text: `agent: ${fresh()}` }] } })],
   restoreVersion: [ADMINS, () => ({ params: saved, body: { version: 1, baseVersion: 1 } })],
   retireDefinition: [ADMINS, async () => ({ params: await spareAgent(), body: { baseVersion: 1 } })],
+  listDeploys: [ADMINS],
+  deployTools: [ADMINS, () => ({ body: { tools: [] } })],
+  deployButtons: [ADMINS, () => ({ body: { ...agent, objects: ['Case'] } })],
+  importTools: [ADMINS, () => reins(['deploy'], site.env).then(() => ({ body: { check: true } }))],
   getAgentImpact: [ADMINS, () => ({ params: agent })],
   getUnsavedImpact: [ADMINS, () => ({ body: { definition: { tool: 'get_record', kind: 'built-in' } } })],
   previewCard: [ADMINS, () => ({ params: agent, body: newCases() })],

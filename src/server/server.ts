@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { getRequestListener } from '@hono/node-server';
 import { type ModelResolver, modelsFromEnvironment } from '../agent/model-settings.ts';
 import { openChat } from '../app/chat.ts';
+import { Deploys } from '../app/deploy.ts';
 import { noticeSender } from '../app/notices/notices.ts';
 import type { Reins } from '../app/reins.ts';
 import type { Env } from '../app/settings.ts';
@@ -76,6 +77,7 @@ export async function startServer(reins: Reins, options: ServerOptions = {}): Pr
     rates,
     mcp: new McpServices(reins, site),
     chat: openChat(reins, models),
+    deploys: new Deploys(reins),
     credentials: new Credentials(reins.store),
     sessionCookie: new Cookie(site, 'session'),
     apiDocument: () => (document ??= JSON.stringify(describeApi(routes, site.url))),
@@ -91,6 +93,7 @@ export async function startServer(reins: Reins, options: ServerOptions = {}): Pr
     reins.gate.recover().catch(toProblem);
     sendNotices(site.url).catch(toProblem);
   }, RECOVER_MS);
+  const deploying = setInterval(() => services.deploys.advance(), RECOVER_MS);
   return {
     url: site.url,
     address: addressOf(host, port),
@@ -98,10 +101,12 @@ export async function startServer(reins: Reins, options: ServerOptions = {}): Pr
       `${site.url}/auth/link?${new URLSearchParams({ ticket: await issueTicket(reins.store, userId), next })}`,
     async close() {
       clearInterval(recovery);
+      clearInterval(deploying);
       await withdraw?.().catch(toProblem);
       await Promise.all([drain(server), services.chat.close(), services.mcp.close()]);
       // A request that was already on its way may have begun one more turn.
       await Promise.all([services.chat.close(), services.mcp.close()]);
+      await services.deploys.close();
     },
   };
 }

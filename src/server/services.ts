@@ -1,5 +1,6 @@
 import type { Chat } from '../agent/chat.ts';
 import type { ModelResolver } from '../agent/model-settings.ts';
+import type { Deploys } from '../app/deploy.ts';
 import type { Reins } from '../app/reins.ts';
 import type { Env } from '../app/settings.ts';
 import type { Cookie } from './auth/cookies.ts';
@@ -13,6 +14,7 @@ export interface Services extends Reins {
   env: Env;
   models: ModelResolver;
   chat: Chat;
+  deploys: Deploys;
   site: Site;
   credentials: Credentials;
   sessionCookie: Cookie;

@@ -156,6 +156,17 @@ interface OAuthRecordRow {
   expires_at: number;
 }
 
+/** One version of a tool on its way to the org. `job_id` is Salesforce's, and is set once it has taken the deploy. */
+export interface DeployRow {
+  tool: string;
+  version: number;
+  state: 'waiting' | 'deploying' | 'in-org' | 'replaced' | 'failed' | 'not-permitted';
+  user_id: string;
+  job_id: string | null;
+  problem: string | null;
+  updated_at: number;
+}
+
 export interface Tables {
   head: HeadRow;
   settings: { name: string; value: string };
@@ -174,6 +185,7 @@ export interface Tables {
   conversation_entries: ConversationEntryRow;
   definitions: DefinitionRow;
   api_keys: ApiKeyRow;
+  deploys: DeployRow;
   secrets: SecretRow;
   grants: { user_id: string; created_at: number; lease_owner: string | null; lease_until: number | null };
   browser_sessions: BrowserSessionRow;

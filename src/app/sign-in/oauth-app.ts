@@ -2,6 +2,7 @@ import { ReinsError } from '../../core/errors.ts';
 import { isLoopback, orgAddress } from '../../salesforce/http.ts';
 import type { OAuthApp } from '../../salesforce/oauth.ts';
 import type { Secrets } from '../../store/secrets.ts';
+import type { Store } from '../../store/store.ts';
 import type { Transaction } from '../../store/transaction.ts';
 import type { Settings } from '../settings.ts';
 
@@ -19,8 +20,20 @@ export async function findApp(settings: Settings, secrets: Secrets): Promise<OAu
   return { loginUrl, clientId, clientSecret: clientSecret ?? (isSaved ? saved.clientSecret : undefined) };
 }
 
-export function saveApp(secrets: Secrets, app: OAuthApp, tx: Transaction): Promise<void> {
-  return secrets.put(SAVED_APP, JSON.stringify(app), tx);
+/** From now on this home needs no setting to find the app. */
+export function saveApp(
+  { store, secrets }: { store: Store; secrets: Secrets },
+  app: OAuthApp,
+  userId: string,
+): Promise<void> {
+  return store.commit(async (tx) => {
+    await secrets.put(SAVED_APP, JSON.stringify(app), tx);
+    tx.audit({ type: 'oauth_app.saved', userId, payload: { loginUrl: app.loginUrl, clientId: app.clientId } });
+  });
+}
+
+export function forgetApp(secrets: Secrets, tx: Transaction): Promise<void> {
+  return secrets.delete(SAVED_APP, tx);
 }
 
 /** One that cannot be opened counts as none, so that losing the key does not also bar signing in again. */

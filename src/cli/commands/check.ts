@@ -1,5 +1,6 @@
 import type { Widening } from '../../app/impact/widenings.ts';
 import { withReins } from '../../app/reins.ts';
+import { operatorOf } from '../../app/sign-in/operator.ts';
 import { checkDefinitions } from '../../definitions/apply.ts';
 import { readSources } from '../../definitions/files.ts';
 import { countErrors } from '../../definitions/findings.ts';
@@ -8,7 +9,7 @@ import { reportText, tally } from '../report-text.ts';
 import { lines } from '../text.ts';
 
 const SHAPE_ONLY =
-  ' No org is configured, so only their shape was checked. Set REINS_ORG_URL and REINS_ORG_TOKEN to check them in one.';
+  ' No org is configured, so only their shape was checked. Run "reins login", or set REINS_ORG_URL and REINS_ORG_TOKEN, to check them in one.';
 
 export async function run({
   args: [paths],
@@ -19,7 +20,7 @@ export async function run({
   const sources = await readSources(paths);
   const base = options.against === undefined ? undefined : await readSources([options.against]);
   const report = await withReins(settings, async ({ store, signIn }) => {
-    const org = settings.orgUrl || settings.orgToken ? (await signIn()).org : undefined;
+    const org = settings.orgUrl || settings.orgToken || (await operatorOf(store)) ? (await signIn()).org : undefined;
     const checked = await checkDefinitions(store, org, sources, options);
     if (!base || checked.errors.length > 0) return { ...checked, widenings: undefined };
     const { findWidenings } = await import('../../app/impact/widenings.ts');

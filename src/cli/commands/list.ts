@@ -43,6 +43,33 @@ export const COMMANDS: Command[] = [
     load: () => import('./practice-org.ts'),
   },
   {
+    name: 'login',
+    summary: 'Sign in to an org: in the browser if an External Client App is known, or else through the Salesforce CLI',
+    options: {
+      '--org <alias>': 'Reuse this Salesforce CLI login, by alias or username',
+      '--url <address>': "Sign in in the browser at this address, such as the org's My Domain",
+      '--client-id <key>': 'The consumer key of an existing External Client App',
+      '--port <n>': 'Where the browser comes back to. The default is 4001',
+      '--create-app': 'Deploy an External Client App, for others to sign in through. For admins',
+      '--app-metadata <dir>': "Write that app's metadata to a folder, to deploy it yourself",
+      '--repin': 'Move this home to a refreshed sandbox, which has a new id. For admins',
+    },
+    load: () => import('./login.ts'),
+  },
+  {
+    name: 'logout',
+    summary: 'Forget the sign-in that login stored, and revoke it in Salesforce',
+    load: () => import('./logout.ts'),
+  },
+  {
+    name: 'doctor',
+    summary: 'Check the database, the org, its app and the model, and name what is wrong with its fix',
+    options: {
+      '--contract': 'In its place, try what Reins assumes of Salesforce. It writes records, so not in production',
+    },
+    load: () => import('./doctor.ts'),
+  },
+  {
     name: 'apply',
     summary: 'Save the tools and agents in YAML files: all of them, or none. For admins',
     arguments: DEFINITION_PATHS,
@@ -65,6 +92,28 @@ export const COMMANDS: Command[] = [
     arguments: { '<dir>': 'The folder to write to' },
     options: { '--force': 'Replace files even if they were edited since an export' },
     load: () => import('./export.ts'),
+  },
+  {
+    name: 'deploy',
+    summary: 'Copy tools into the org as custom metadata, or add a chat button to record pages. For admins',
+    arguments: { '[tools...]': 'The default is all whose newest version is not in the org' },
+    options: {
+      '--status': 'Only show where each tool stands. Needs no org',
+      '--button <objects...>':
+        "In place of tools, add a button to these objects' pages that opens the chat on the record",
+      '--agent <name>': 'The agent that the button opens, if there are several',
+    },
+    load: () => import('./deploy.ts'),
+  },
+  {
+    name: 'import',
+    summary: 'Save definitions that are kept elsewhere: all of them, or none. For admins',
+    options: {
+      '--org': 'Read the tools that were deployed to the org',
+      '--check': 'Show what would change, and save nothing',
+      '--force': "Take the org's version of tools that differ from what is saved",
+    },
+    load: () => import('./import.ts'),
   },
   {
     name: 'impact',

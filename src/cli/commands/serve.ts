@@ -1,15 +1,14 @@
 import { withReins } from '../../app/reins.ts';
+import { DEFAULT_SERVER_PORT } from '../../app/sign-in/callbacks.ts';
 import { operatorOf } from '../../app/sign-in/operator.ts';
 import { startServer } from '../../server/server.ts';
 import type { Invocation } from '../command.ts';
 import { wholeNumber } from '../options.ts';
 import { lines, styled } from '../text.ts';
 
-const DEFAULT_PORT = 4000;
-
 export function run(invocation: Invocation<[], { port?: string; host?: string }>): Promise<number> {
   const { options, settings, env, out } = invocation;
-  const port = wholeNumber('--port', options.port, 0, 65535) ?? DEFAULT_PORT;
+  const port = wholeNumber('--port', options.port, 0, 65535) ?? DEFAULT_SERVER_PORT;
   return withReins(settings, async (reins) => {
     const userId = settings.orgToken ? (await reins.signIn()).user.id : await operatorOf(reins.store);
     const server = await startServer(reins, { port, host: options.host, env });

@@ -7,6 +7,7 @@ import { callRoutes } from './calls.ts';
 import { conversationRoutes } from './conversations.ts';
 import { decisionRoutes } from './decisions.ts';
 import { definitionRoutes } from './definitions.ts';
+import { deployRoutes } from './deploys.ts';
 import { fileRoutes } from './files.ts';
 import { impactRoutes } from './impact.ts';
 import { keyRoutes } from './keys.ts';
@@ -26,6 +27,7 @@ export const ROUTES = {
   ...fileRoutes,
   ...conversationRoutes,
   ...definitionRoutes,
+  ...deployRoutes,
   ...impactRoutes,
   ...auditRoutes,
   ...stopRoutes,

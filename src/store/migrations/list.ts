@@ -4,6 +4,7 @@ import { createCalls } from './calls.ts';
 import { createConversations } from './conversations.ts';
 import { createCredentials } from './credentials.ts';
 import { createDefinitions } from './definitions.ts';
+import { createDeploys } from './deploys.ts';
 import { createMcp } from './mcp.ts';
 import type { Migration } from './migration.ts';
 import { createNotices } from './notices.ts';
@@ -20,4 +21,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   secrets: createSecrets,
   mcp: createMcp,
   notices: createNotices,
+  deploys: createDeploys,
 };
