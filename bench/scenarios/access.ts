@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { alternate, pluck, type Work } from '../frame/measure.ts';
+import { alternate, median, pluck, timed, type Work } from '../frame/measure.ts';
 import { ratioAtMost } from '../frame/row.ts';
 import type { Scenario } from '../frame/scenario.ts';
 import { casesQuery, Org } from '../stage/org.ts';
@@ -27,14 +27,15 @@ export const access: Scenario = {
 
     await alternate({ rounds: 1 }, both, ({ program, work }) => program.under(work, { callers: 32, times: 4000 }));
     const many = await alternate(bench, both, ({ program, work }) => program.under(work, { callers: 32, ms: 1000 }));
-    const one = await alternate(bench, both, ({ program, work }) => program.under(work, { ms: 400 }));
+    // The difference is far smaller than the disk's moods, so the two take turns call by call.
+    const one = await alternate({ rounds: 2000 }, both, ({ work }) => timed(work));
     const row = { unit: 'ms', target: ratioAtMost(1.1) };
     return [
       {
         ...row,
         work: 'A read of 50 rows under a row rule and a mask, median',
-        reins: pluck(one.narrowed, 'medianMs'),
-        peer: { name: 'without access', figure: pluck(one.plain, 'medianMs') },
+        reins: median(one.narrowed),
+        peer: { name: 'without access', figure: median(one.plain) },
       },
       {
         ...row,
