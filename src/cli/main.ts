@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import module from 'node:module';
 import { setFlagsFromString } from 'node:v8';
+import { releaseMemoryWhenIdle } from './idle-memory.ts';
 
 // The HTTP client's parser is WebAssembly. Optimizing it costs Node 20 much memory, for little speed.
 setFlagsFromString('--liftoff-only');
@@ -8,6 +9,7 @@ setFlagsFromString('--liftoff-only');
 // lies beside the code, because others could write to the default place in the shared temporary folder.
 (module as { enableCompileCache?(folder: string): unknown }).enableCompileCache?.(`${import.meta.dirname}/.cache`);
 const { runCli } = await import('./run.ts');
+releaseMemoryWhenIdle();
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
