@@ -1,6 +1,8 @@
+import { sql } from 'kysely';
 import { ReinsError } from '../../core/errors.ts';
 import { digestOf, type Json } from '../../core/json.ts';
 import type { Db } from '../../store/database.ts';
+import type { Tables } from '../../store/tables.ts';
 import type { Transaction } from '../../store/transaction.ts';
 import type { CallRequest } from '../requests.ts';
 import { loadCall, type StoredCall } from './stored-call.ts';
@@ -24,11 +26,9 @@ export function keyOf({ key, userId, agent, tool, recordId }: CallRequest, args:
 
 /** The call that first used this key. The same key for another request is refused. */
 export async function firstCall(db: Db, { user_id, key, request_digest }: CallKey): Promise<StoredCall | undefined> {
-  const used = await db
-    .selectFrom('call_keys')
-    .selectAll()
-    .where((row) => row.and({ user_id, key }))
-    .executeTakeFirst();
+  // Each call of a chat passes here twice, and the query builder costs more than the query.
+  const query = sql<Tables['call_keys']>`select * from call_keys where user_id = ${user_id} and key = ${key}`;
+  const [used] = (await query.execute(db)).rows;
   if (!used) return undefined;
   if (used.request_digest === request_digest) return loadCall(db, used.call_id);
   const message = `This key was already used for another request, the call ${used.call_id}.`;

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { z } from '@hono/zod-openapi';
 import { streamSSE } from 'hono/streaming';
 import type { Turn } from '../../agent/events.ts';
@@ -138,12 +139,23 @@ function streamTurn(c: Http, events: Turn): Response {
   // Tells nginx to pass each event on at once.
   c.header('X-Accel-Buffering', 'no');
   return streamSSE(c, async (stream) => {
-    const send = (event: z.output<typeof chatEventSchema>): Promise<void> =>
-      stream.writeSSE({ data: JSON.stringify(event) });
+    // Events that come together, as a burst of words does, leave in one write.
+    let unsent = '';
+    let written: Promise<unknown> | undefined;
+    const send = (event: z.output<typeof chatEventSchema>): void => {
+      if (unsent === '') written = nextTurn().then(flush);
+      unsent += `data: ${JSON.stringify(event)}\n\n`;
+    };
+    const flush = (): Promise<unknown> => {
+      const text = unsent;
+      unsent = '';
+      return stream.write(text);
+    };
     const heartbeat = setInterval(() => stream.write(':\n\n'), HEARTBEAT_MS);
     try {
-      await send({ type: 'conversation', id: events.conversationId });
-      for await (const event of events) await send(event);
+      send({ type: 'conversation', id: events.conversationId });
+      for await (const event of events) send(event);
+      await written;
     } finally {
       clearInterval(heartbeat);
     }
