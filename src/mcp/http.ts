@@ -4,7 +4,7 @@ import { Underway } from '../core/underway.ts';
 import type { Store } from '../store/store.ts';
 import { createMcpServer, type McpOptions } from './server.ts';
 
-const WATCH_MS = 2 * SECOND;
+const WATCH_MS = SECOND / 4;
 
 type Asker = Pick<McpOptions, 'userId' | 'agent'>;
 

@@ -21,8 +21,7 @@ export function allowOrigins(home, privateOrigins, mcpServers = {}) {
  * Somebody else's MCP server, on loopback. A test may replace its `tools`, its `answer` to a call, or `intercept`, which
  * sees each HTTP request first and takes it over by returning something. `calls` and `requests` record what arrived.
  */
-export function useOtherServer() {
-  const other = {};
+export async function startOtherServer(other = {}) {
   const reset = () =>
     void Object.assign(other, {
       tools: [ECHO],
@@ -36,7 +35,7 @@ export function useOtherServer() {
     server.setRequestHandler('tools/list', () => ({ tools: other.tools }));
     server.setRequestHandler('tools/call', ({ params }) => {
       other.calls.push(params.arguments);
-      return other.answer(params.arguments);
+      return other.answer(params.arguments, params.name);
     });
     return server;
   });
@@ -45,15 +44,24 @@ export function useOtherServer() {
     other.requests.push(request.headers);
     if (!other.intercept?.(request, response)) listener(request, response);
   });
-  beforeAll(async () => {
-    reset();
-    await once(http.listen(0, '127.0.0.1'), 'listening');
-    Object.assign(other, { url: `http://127.0.0.1:${http.address().port}/mcp`, cut: () => http.closeAllConnections() });
+  reset();
+  await once(http.listen(0, '127.0.0.1'), 'listening');
+  return Object.assign(other, {
+    url: `http://127.0.0.1:${http.address().port}/mcp`,
+    reset,
+    cut: () => http.closeAllConnections(),
+    async close() {
+      http.close().closeAllConnections();
+      await handler.close();
+    },
   });
-  beforeEach(reset);
-  afterAll(async () => {
-    http.close().closeAllConnections();
-    await handler.close();
-  });
+}
+
+/** One for a file's tests, as new before each. */
+export function useOtherServer() {
+  const other = {};
+  beforeAll(async () => void (await startOtherServer(other)));
+  beforeEach(() => other.reset());
+  afterAll(() => other.close());
   return other;
 }

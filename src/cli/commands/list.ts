@@ -7,11 +7,14 @@ export const COMMON_OPTIONS = {
 
 /** The first word of two-word commands. */
 export const GROUPS: Record<string, string> = {
+  servers: 'Use the tools of other MCP servers. For admins',
   keys: 'Make and revoke your keys for the HTTP API',
   audit: 'Read and check the audit trail',
 };
 
 const DEFINITION_PATHS = { '<paths...>': 'YAML files, or folders of them' };
+
+const SERVER = { '<server>': 'Its name in Reins' };
 
 const STOP_TARGETS = {
   '--agent <name>': 'Only this agent',
@@ -215,6 +218,7 @@ export const COMMANDS: Command[] = [
     options: {
       '--record <id>': 'Fix the context record',
       '--files <dir>': 'The one folder whose files the model may pass to tools',
+      '--print-config [host]': 'Print the entry for claude, which is the default, cursor or vscode, and end',
     },
     load: () => import('./mcp.ts'),
   },
@@ -226,6 +230,57 @@ export const COMMANDS: Command[] = [
       '--host <address>': 'The default is 127.0.0.1. Any address but loopback needs REINS_PUBLIC_URL',
     },
     load: () => import('./serve.ts'),
+  },
+  {
+    name: 'servers add',
+    summary: 'Register an MCP server by its address, or replace one and all its secrets',
+    arguments: { ...SERVER, '<url>': 'Its Streamable HTTP endpoint' },
+    options: {
+      '--header <name>': 'A header to send, such as Authorization. Its value is asked for, or read from a pipe',
+      '--client-id <id>': 'The OAuth client to use, where the server lets none register itself',
+      '--client-secret': "Ask for that client's secret, or read it from a pipe",
+    },
+    load: async () => ({ run: (await import('./servers.ts')).add }),
+  },
+  {
+    name: 'servers sign-in',
+    summary: 'Print the address at which to let Reins into a server that uses OAuth',
+    arguments: SERVER,
+    load: async () => ({ run: (await import('./servers.ts')).signIn }),
+  },
+  {
+    name: 'servers list',
+    summary: 'List the servers, without asking them anything',
+    load: async () => ({ run: (await import('./servers.ts')).list }),
+  },
+  {
+    name: 'servers tools',
+    summary: "List a server's tools, and show how any differs from its pin",
+    arguments: SERVER,
+    load: async () => ({ run: (await import('./servers.ts')).tools }),
+  },
+  {
+    name: 'servers pick',
+    summary: "Save some of a server's tools as new tools, pinned as it describes them now",
+    arguments: { ...SERVER, '<tools...>': 'Their names on that server' },
+    options: {
+      '--as <name>': 'The name in Reins. The default is SERVER_TOOL',
+      '--category <name>': 'The default is action. A read runs without approval',
+    },
+    load: async () => ({ run: (await import('./servers.ts')).pick }),
+  },
+  {
+    name: 'servers accept',
+    summary: 'Show how a withheld tool was changed by its server, and pin it anew',
+    arguments: { '<tool>': 'Its name in Reins' },
+    options: { '--digest <digest>': 'Accept, without a question, the version that "servers tools" showed' },
+    load: async () => ({ run: (await import('./servers.ts')).accept }),
+  },
+  {
+    name: 'servers remove',
+    summary: 'Forget a server and its secrets',
+    arguments: SERVER,
+    load: async () => ({ run: (await import('./servers.ts')).remove }),
   },
   {
     name: 'keys create',

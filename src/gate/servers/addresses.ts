@@ -23,25 +23,30 @@ function isInner(address: string): boolean {
   return isIP(address) === 4 ? isInnerV4(address) : isInnerV6(address);
 }
 
+export function isOpened({ origin, protocol, hostname }: URL, privateOrigins: string[]): boolean {
+  const asked = [origin, `${protocol}//${hostname}:*`];
+  return protocol.startsWith('http') && asked.some((each) => privateOrigins.includes(each));
+}
+
 /** Throws unless the operator has opened this origin, or it is HTTPS and not an inner address written out. */
 export function checkAddress(url: URL, privateOrigins: string[]): void {
   if (url.username || url.password) throw refused('An address may not hold a password.', 'Give it as a header.');
-  if (privateOrigins.includes(url.origin) && url.protocol.startsWith('http')) return;
+  if (isOpened(url, privateOrigins)) return;
   const host = url.hostname.replace(/^\[|\]$/g, '');
-  if (url.protocol !== 'https:' || (isIP(host) && isInner(host))) throw notPublic();
+  if (url.protocol !== 'https:' || (isIP(host) && isInner(host))) throw notPublic(url.origin);
 }
 
 /** Judges a name's addresses as the socket is opened, so that it cannot point elsewhere between check and use. */
 export const publicLookup: LookupFunction = (hostname, options, callback) => {
   lookup(hostname, options, (error, found, family) => {
     const addresses = [found ?? []].flat().map((each) => (typeof each === 'string' ? each : each.address));
-    callback(error ?? (addresses.some(isInner) ? notPublic() : null), found, family);
+    callback(error ?? (addresses.some(isInner) ? notPublic(hostname) : null), found, family);
   });
 };
 
-function notPublic(): ReinsError {
+function notPublic(where: string): ReinsError {
   const next = `Whoever runs Reins can open its origin, under "privateOrigins" in the home's ${OPERATOR_FILE}.`;
-  return refused('Reins connects only to public HTTPS addresses.', next);
+  return refused(`Reins connects only to public HTTPS addresses, and ${where.slice(0, 200)} is not one.`, next);
 }
 
 function refused(message: string, next: string): ReinsError {

@@ -1,7 +1,7 @@
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { Agent, fetch, Pool, type RequestInit } from 'undici';
 import { ReinsError } from '../../core/errors.ts';
-import { checkAddress, publicLookup } from './addresses.ts';
+import { checkAddress, isOpened, publicLookup } from './addresses.ts';
 
 export const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 
@@ -19,7 +19,7 @@ export class Line {
       factory: (origin, options) =>
         new Pool(origin, {
           ...options,
-          connect: privateOrigins.includes(new URL(origin).origin) ? {} : { lookup: publicLookup },
+          connect: isOpened(new URL(origin), privateOrigins) ? {} : { lookup: publicLookup },
         }),
     });
   }

@@ -135,6 +135,7 @@ function providerOf(grant: Grant): OAuthClientProvider {
       grant[key] = value;
     };
   return {
+    sdkLogger: {},
     redirectUrl: grant.redirectUrl,
     clientMetadata: {
       client_name: 'Reins',

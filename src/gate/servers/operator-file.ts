@@ -13,9 +13,18 @@ const program = z.object({
   cwd: z.string().optional(),
 });
 
+/** An origin, where `*` for the port means any. */
+const origin = z.union([
+  z
+    .string()
+    .regex(/^https?:\/\/[^/]+:\*$/)
+    .toLowerCase(),
+  z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin),
+]);
+
 const operatorFile = z.strictObject({
   mcpServers: z.record(serverName, program).default({}),
-  privateOrigins: z.array(z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin)).default([]),
+  privateOrigins: z.array(origin).default([]),
 });
 
 export type Program = z.infer<typeof program>;

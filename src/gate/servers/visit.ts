@@ -37,8 +37,13 @@ export class Visit {
   readonly #secrets: string[];
   readonly #client = new Client(
     { name: 'reins', version: manifest.version },
-    // Answering a server's request for input would send the call again.
-    { versionNegotiation: { mode: 'auto' }, inputRequired: { autoFulfill: false } },
+    {
+      versionNegotiation: { mode: 'auto' },
+      // Answering a server's request for input would send the call again.
+      inputRequired: { autoFulfill: false },
+      // The SDK would repeat the server's text in our log, and some of it on standard output.
+      logger: {},
+    },
   );
   #transport: Transport | undefined;
   #calling = false;
