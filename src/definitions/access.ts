@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const ACCESS_OPERATIONS = ['read', 'create', 'update', 'delete'] as const;
+const ACCESS_OPERATIONS = ['read', 'create', 'update', 'delete'] as const;
 export type AccessOperation = (typeof ACCESS_OPERATIONS)[number];
 
 /** The one tool that access narrows in part: listed under `beyondAccess`, it may match on hidden fields. */

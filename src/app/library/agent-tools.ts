@@ -17,7 +17,7 @@ export async function agentTools({ gate, store }: Reins, session: Session): Prom
   return {
     tools,
     call,
-    prompt: async () => renderPrompt(offer, await gate.reader(session.userId), store.clock()),
+    prompt: async () => renderPrompt(offer, await gate.agentReader(session), store.clock()),
     forAiSdk: (jsonSchema) =>
       Object.fromEntries(
         tools.map(({ name, description, inputSchema }) => [
