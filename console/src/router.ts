@@ -1,10 +1,12 @@
 import { createRouter } from '@tanstack/react-router';
+import { approvalRoutes } from './approvals/routes.tsx';
 import { chatRoutes } from './chat/routes.ts';
+import { importRoutes } from './imports/routes.ts';
 import { rootRoute } from './shell/root-route.tsx';
 import { Loading, NotFound, PageFailure } from './ui/states.tsx';
 
 /** Each area's routes. Those with `staticData.nav` appear in the navigation. */
-const routeTree = rootRoute.addChildren([...chatRoutes]);
+const routeTree = rootRoute.addChildren([...chatRoutes, ...approvalRoutes, ...importRoutes]);
 
 export const router = createRouter({
   routeTree,

@@ -49,6 +49,7 @@ export interface CallFilter {
   agent?: string | undefined;
   tool?: string | undefined;
   channel?: Channel | undefined;
+  category?: Category | undefined;
   conversationId?: string | undefined;
   /** Calls whose plan touches this record. */
   recordId?: string | undefined;

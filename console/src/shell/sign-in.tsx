@@ -29,8 +29,12 @@ export function SignIn({ demoUsers }: { demoUsers: DemoUser[] }): ReactNode {
           strokeWidth="2"
           aria-hidden="true"
         >
-          <path d="M0 215c190 30 300-20 392-106M40 320c200 0 330-70 379-189" stroke="var(--mantine-color-pine-5)" />
-          <circle cx="432" cy="82" r="48" strokeWidth="5" stroke="var(--mantine-color-brass-3)" />
+          <path d="M352 118C340 230 190 250 0 205M508 118C495 290 250 318 0 280" stroke="var(--mantine-color-pine-5)" />
+          <g strokeWidth="5" stroke="var(--mantine-color-brass-3)">
+            <circle cx="356" cy="82" r="36" />
+            <circle cx="512" cy="82" r="36" />
+            <path d="M392 82q42-16 84 0" />
+          </g>
         </svg>
       </header>
       <main className={classes.door}>

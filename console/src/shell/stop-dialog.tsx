@@ -2,6 +2,7 @@ import { Autocomplete, Button, Group, Modal, SegmentedControl, Stack, Text, Text
 import { useFocusReturn } from '@mantine/hooks';
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { myAgentsQuery } from '../api/agents.ts';
 import { api, json, type ReplyOf } from '../api/client.ts';
 import { plural, t } from '../i18n/i18n.ts';
 import { Failure, Notice } from '../ui/states.tsx';
@@ -16,7 +17,7 @@ export function StopDialog({ onClose }: { onClose(): void }): ReactNode {
   const [scope, setScope] = useState<Scope>('all');
   const [target, setTarget] = useState('');
   const [reason, setReason] = useState('');
-  const { data: agents = [] } = useQuery({ queryKey: ['my-agents'], queryFn: () => json(api.agents.$get()) });
+  const { data: agents = [] } = useQuery(myAgentsQuery);
   const names = {
     all: [],
     user: [],

@@ -50,6 +50,7 @@ export async function listCalls(gate: GateContext, userId: string, filter: CallF
   if (statuses?.length && statuses.every(isOpen)) {
     query = query.where('id', 'in', db.selectFrom('calls').select('id').where('open_intent', 'is not', null));
   }
+  if (filter.category) query = query.where('category', '=', filter.category);
   if (recordId) {
     const touching = db.selectFrom('call_records').select('call_id');
     query = query.where('id', 'in', touching.where('record_id', '=', longId(recordId)));

@@ -6,7 +6,7 @@ import type { Gate } from '../../gate/gate.ts';
 import { agentFor, type Caller, checkEveryone, mayRead } from '../auth/access.ts';
 import { download } from '../download.ts';
 import { route } from '../route.ts';
-import { callSchema, callStatus, channel } from '../schemas/calls.ts';
+import { callSchema, callStatus, category, channel } from '../schemas/calls.ts';
 import { agentParams, flag, idParams, name, page, recordId, text } from '../schemas/common.ts';
 
 const readers = { keys: ['call', 'chat', 'approve', 'audit'] } as const;
@@ -50,6 +50,7 @@ export const callRoutes = {
         agent: name.optional(),
         tool: name.optional(),
         channel: channel.optional(),
+        category: category.optional(),
         conversationId: name.optional(),
         recordId: name.optional().describe('Only actions on this record'),
         everyone: flag.describe("Everyone's calls, with View All Data"),

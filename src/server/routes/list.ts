@@ -12,6 +12,7 @@ import { fileRoutes } from './files.ts';
 import { impactRoutes } from './impact.ts';
 import { keyRoutes } from './keys.ts';
 import { meRoutes } from './me.ts';
+import { recordRoutes } from './records.ts';
 import { sessionRoutes } from './session.ts';
 import { signInRoutes } from './sign-in.ts';
 import { stopRoutes } from './stops.ts';
@@ -24,6 +25,7 @@ export const ROUTES = {
   ...agentRoutes,
   ...callRoutes,
   ...decisionRoutes,
+  ...recordRoutes,
   ...fileRoutes,
   ...conversationRoutes,
   ...definitionRoutes,

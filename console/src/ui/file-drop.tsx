@@ -1,0 +1,25 @@
+import { Text } from '@mantine/core';
+import { FileCheck, Upload } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { t } from '../i18n/i18n.ts';
+import classes from './file-drop.module.css';
+
+export function FileDrop({ file, onChange }: { file: File | undefined; onChange(file?: File): void }): ReactNode {
+  return (
+    <label className={classes.drop}>
+      {file ? <FileCheck size={22} /> : <Upload size={22} />}
+      <strong>{file?.name ?? t('Choose a file, or drop it here')}</strong>
+      <Text span size="xs" c="dimmed">
+        {file ? t('Choose another') : t('Up to 200 MB')}
+      </Text>
+      <input
+        type="file"
+        onChange={({ currentTarget: input }) => {
+          onChange(input.files?.[0]);
+          // Otherwise choosing the same file again, once it is mended, would not count as a change.
+          input.value = '';
+        }}
+      />
+    </label>
+  );
+}
