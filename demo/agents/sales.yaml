@@ -15,6 +15,12 @@ tools:
   - log_activity
   - escalate_case
 audience: { permissionSets: [Sales_Rep] }
+approvalRules:
+  - name: Discount above 20%
+    object: Opportunity
+    when: changed.Discount_Percent__c && new.Discount_Percent__c != null && new.Discount_Percent__c > 20
+    approval: second-person
+    approvers: { groups: [Managers] }
 ---
 tool: my_open_deals
 kind: soql-template

@@ -1,8 +1,11 @@
 import { Readable } from 'node:stream';
 import { ReinsError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
+import { modelBudget } from '../gate/budgets/model-spend.ts';
 import type { Gate } from '../gate/gate.ts';
 import type { Session } from '../gate/requests.ts';
+import { ATTACHED_FILE } from '../gate/untrusted/exposure.ts';
+import { expose, watchedPrompt } from '../gate/untrusted/merges.ts';
 import { type Attachment, openAttachment } from '../store/attachments.ts';
 import type { Store } from '../store/store.ts';
 import { roomFor, sizeOf, tooLong } from './context-window.ts';
@@ -72,6 +75,7 @@ export class Chat {
     const files = await this.#describe(userId, handles);
     const message = { type: 'message', text, files } as const;
     if (sizeOf([message]) > prepared.briefing.room) throw tooLong();
+    await expose(store, session, files.length > 0 ? [ATTACHED_FILE] : []);
     const title = titleOf(text.trim() || files.map(({ name }) => name).join(', '));
     const header = { user_id: userId, agent: session.agent, record_id: prepared.offer.record?.id ?? null, title };
     const log = conversationId ? await Log.take(store, id) : Log.create(store, id, header);
@@ -109,16 +113,20 @@ export class Chat {
     await gate.assertRunning(session);
     const offer = await gate.offer(session);
     const settings = await models(offer.agent.model);
+    const budget = modelBudget(store, session.userId, offer.agent, settings.price !== undefined);
+    const org = await gate.agentReader(session);
     const setup: Setup = {
       type: 'setup',
       model: { provider: settings.provider, name: settings.name },
       agentVersion: offer.agent.version,
-      system: await renderPrompt(offer, await gate.agentReader(session), store.clock()),
+      system: await watchedPrompt(store, session, { agent: offer.agent, org }, (watched) =>
+        renderPrompt(offer, watched, store.clock()),
+      ),
       tools: offer.tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
       findable: offer.findable.map(({ name }) => name),
       withheld: offer.withheld,
     };
-    return { session, offer, briefing: { settings, setup, room: roomFor(setup, settings.contextTokens) } };
+    return { session, offer, briefing: { settings, setup, budget, room: roomFor(setup, settings.contextTokens) } };
   }
 
   async #describe(userId: string, handles: string[]): Promise<FileNote[]> {

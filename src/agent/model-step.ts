@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../core/clock.ts';
 import { sha256 } from '../core/json.ts';
+import type { ModelBudget } from '../gate/budgets/model-spend.ts';
 import { askModel } from './ask-model.ts';
 import { fitWindow, sizeOf } from './context-window.ts';
 import type { Entry, Reply, ReplyPart, Setup, Window } from './entries.ts';
@@ -18,6 +19,7 @@ const LONGEST_WAIT_MS = 30 * SECOND;
 export interface Briefing {
   settings: ModelSettings;
   setup: Setup;
+  budget: ModelBudget | undefined;
   /** The bytes of conversation that fit the model's context. */
   room: number;
 }
@@ -41,7 +43,8 @@ export class ModelSteps {
 
   /** Asks for the next reply. A request is tried again only while the user has seen nothing of its answer. */
   async ask(closing: boolean): Promise<Reply & Entry> {
-    const { settings, setup } = this.#briefing;
+    const { settings, setup, budget } = this.#briefing;
+    await budget?.assertLeft();
     this.#setupPosition ??= this.#recordSetup();
     for (let tries = 0; ; tries++) {
       this.#signal.throwIfAborted();
@@ -52,6 +55,7 @@ export class ModelSteps {
       if ('answer' in attempt) {
         const { answer } = attempt;
         const cost = answer.usage && settings.price && costOf(answer.usage, settings.price);
+        await budget?.spend(cost);
         const parts = this.#withUniqueIds(answer.parts);
         return this.#log.add({ type: 'reply', model: setup.model, request, ...answer, parts, cost });
       }

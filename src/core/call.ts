@@ -69,7 +69,7 @@ export interface Call {
   args: Json;
   recordId?: string;
   conversationId?: string;
-  /** Who approved, denied or settled it. */
+  /** Who approved, denied or settled it: a user's id or, where no person was needed, `rule` or `read`. */
   decidedBy?: string;
   /** The call that took its place when a person narrowed its card. */
   replacedBy?: string;

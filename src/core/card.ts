@@ -28,6 +28,13 @@ export interface CardChange {
 
 export type CardCounts = Record<Operation | 'unchanged' | 'rejected', number>;
 
+/** A rule that asks for a second person. With no group or permission set, anyone but the requester will do. */
+export interface ApproverRule {
+  rule: string;
+  groups: string[];
+  permissionSets: string[];
+}
+
 /** A plan as a person reads it. */
 export interface Card {
   title: Phrase;
@@ -45,6 +52,10 @@ export interface Card {
   isImport?: true;
   /** An earlier call that already did this. */
   repeatOf?: { id: string; at: string };
+  /** Who must approve in the requester's place. The notes say the same in words, as they do for `untrusted`. */
+  approvers?: ApproverRule[];
+  /** Where the agent had read outsiders' text before it proposed this, such as `Lead.Description`. */
+  untrusted?: string[];
   /** What an approval is bound to. */
   digest: string;
   expiresAt: string;

@@ -39,6 +39,9 @@ describe('apply', () => {
     expect((await loadCatalog(h.store)).agents.get('blank')).toEqual({
       ...{ name: 'blank', version: 1, prompt: '', tools: [], maxTools: 25, maxToolIterations: 6, recipients: 'any' },
       audience: { permissionSets: [], groups: [], users: [] },
+      budgets: { rowsReadPerDay: 50_000, recordsWrittenPerDay: 1000, sendsPerDay: 100 },
+      approvalRules: [],
+      untrusted: {},
     });
     expect(await code(h.as('rep', { agent: 'blank' }).offer())).toBe('not_in_audience');
   });

@@ -4,7 +4,7 @@ import { isOutage, OrgError, type OrgReader } from '../salesforce/org.ts';
 import { readRecords } from '../salesforce/records.ts';
 import type { Audience } from './catalog.ts';
 import type { AgentDefinition } from './definition.ts';
-import type { Remark } from './findings.ts';
+import type { Path, Remark } from './findings.ts';
 
 const LISTS = {
   permissionSets: { object: 'PermissionSet', by: 'Name', noun: 'permission set', form: 'its API name' },
@@ -16,10 +16,11 @@ const LISTS = {
 export async function checkAudience({ audience = {} }: AgentDefinition, org: OrgReader): Promise<Remark[]> {
   if (audience === 'everyone') return [];
   const lists = Object.keys(LISTS) as (keyof Audience)[];
-  return (await Promise.all(lists.map((list) => unknownIn(list, audience[list] ?? [], org)))).flat();
+  return (await Promise.all(lists.map((list) => unknownIn(['audience'], list, audience[list] ?? [], org)))).flat();
 }
 
-async function unknownIn(list: keyof Audience, names: string[], org: OrgReader): Promise<Remark[]> {
+/** `under` is where the list stands in the definition. */
+export async function unknownIn(under: Path, list: keyof Audience, names: string[], org: OrgReader): Promise<Remark[]> {
   const { object, by, noun, form } = LISTS[list];
   const values = names.filter((name) => list !== 'users' || !isId(name));
   if (values.length === 0) return [];
@@ -30,7 +31,7 @@ async function unknownIn(list: keyof Audience, names: string[], org: OrgReader):
     if (unknown.length === 0) return [];
     const choices = (await org.query(`SELECT ${by} FROM ${object} LIMIT 2000`)).records.map((row) => String(row[by]));
     return unknown.map((name) => ({
-      path: ['audience', list, names.indexOf(name)],
+      path: [...under, list, names.indexOf(name)],
       message: `The org has no ${noun} "${name}", so that lets nobody in.`,
       fix: suggest(name, choices, `Give ${form}.`),
     }));
@@ -38,7 +39,7 @@ async function unknownIn(list: keyof Audience, names: string[], org: OrgReader):
     if (!(error instanceof OrgError) || isOutage(error)) throw error;
     return [
       {
-        path: ['audience', list],
+        path: [...under, list],
         message: `"${list}" could not be checked: ${error.message}`,
         fix: 'Check it in Setup.',
       },

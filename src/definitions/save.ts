@@ -5,6 +5,7 @@ import type { Transaction } from '../store/transaction.ts';
 import type { Change, Proposal } from './changes.ts';
 import { checkAlone } from './check-alone.ts';
 import { checkInOrg, type OrgFindings } from './check-in-org.ts';
+import { checkPolicies } from './check-policies.ts';
 import { checkTogether, type Review } from './check-together.ts';
 import { labelOf } from './definition.ts';
 import { DefinitionsError, type Finding, inFileOrder, type Submission } from './findings.ts';
@@ -63,10 +64,17 @@ async function examine(
   const proposal = { candidates, retire };
   const together = checkTogether(proposal, await readLatest(store.db));
   const inOrg = org ? await checkInOrg(candidates, org) : { errors: [], drafts: [], warnings: [] };
+  const policies = await checkPolicies(candidates, org);
   const report = {
     changes: together.changes,
-    errors: inFileOrder([...unread, ...alone.flatMap(({ errors }) => errors), ...together.errors, ...inOrg.errors]),
-    warnings: inFileOrder([...together.warnings, ...inOrg.warnings]),
+    errors: inFileOrder([
+      ...unread,
+      ...alone.flatMap(({ errors }) => errors),
+      ...together.errors,
+      ...inOrg.errors,
+      ...policies.errors,
+    ]),
+    warnings: inFileOrder([...together.warnings, ...inOrg.warnings, ...policies.warnings]),
     drafts: inFileOrder(inOrg.drafts),
     checkedInOrg: org !== undefined,
   };

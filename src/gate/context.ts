@@ -79,6 +79,11 @@ export class GateContext {
     return { user, connection, org };
   }
 
+  /** Whether this process has the user's connection. */
+  isSignedIn(userId: string): Promise<boolean> {
+    return this.options.connections(userId).then(Boolean, () => false);
+  }
+
   /** Shares one result among callers for `ms`. A failure is not kept. */
   remember<T>(key: string, ms: number, load: () => Promise<T>): Promise<T> {
     const now = this.store.clock();

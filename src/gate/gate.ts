@@ -4,7 +4,7 @@ import type { Agent } from '../definitions/catalog.ts';
 import type { OrgReader } from '../salesforce/org.ts';
 import { agentReader } from './access/govern.ts';
 import { enter } from './calls/enter.ts';
-import { toCall } from './calls/stored-call.ts';
+import { loadCall, toCall } from './calls/stored-call.ts';
 import { listCalls, visibleCall } from './calls/views.ts';
 import { GateContext, type GateOptions } from './context.ts';
 import { type Download, type DownloadKind, download } from './downloads/download.ts';
@@ -13,6 +13,7 @@ import { buildOffer } from './offer/offer.ts';
 import { type PreviewRequest, preview } from './plans/preview.ts';
 import { renew, revise } from './plans/replan.ts';
 import type { CallFilter, CallRequest, Offer, Session } from './requests.ts';
+import { isApprover } from './rules/approvers.ts';
 import { recover } from './sending/carry-out.ts';
 import { type ApproveOptions, approve, deny, type Ruling, settle } from './sending/decisions.ts';
 import { type StopWatch, StopWatcher } from './stop-watch.ts';
@@ -69,6 +70,11 @@ export class Gate {
 
   async list(userId: string, filter: CallFilter = {}): Promise<Call[]> {
     return (await listCalls(this.#context, userId, filter)).map(toCall);
+  }
+
+  /** Whether this user is a second person who may approve the call, or who decided it. */
+  async isApprover(userId: string, id: string): Promise<boolean> {
+    return isApprover(this.#context, userId, await loadCall(this.#context.store.db, id));
   }
 
   approve(userId: string, id: string, options: ApproveOptions = {}): Promise<Call> {

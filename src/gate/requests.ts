@@ -55,6 +55,8 @@ export interface CallFilter {
   recordId?: string | undefined;
   /** Everyone's calls, for holders of View All Data. */
   everyone?: boolean | undefined;
+  /** Other people's pending calls that this user may approve. */
+  toApprove?: boolean | undefined;
   /** The last id of the previous page. */
   before?: string | undefined;
   limit?: number | undefined;

@@ -4,6 +4,7 @@ import { type Problem, toProblem } from '../core/errors.ts';
 import type { Json } from '../core/json.ts';
 import { apiPath } from './api.ts';
 import { exchange, type HttpReply, type HttpRequest, isLoopback, type NoReply } from './http.ts';
+import type { ApiUsage } from './org.ts';
 import { OrgError, type RequestObserver, type WriteReply, type WriteRequest } from './org.ts';
 import { isBadToken, orgError, problemFromOrg } from './problems.ts';
 
@@ -19,12 +20,6 @@ export interface Timing {
   writeMs: number;
   /** The pause before each retry of a read. */
   retryMs: number[];
-}
-
-/** The org's rolling 24-hour allowance, which all its integrations share. */
-export interface ApiUsage {
-  used: number;
-  limit: number;
 }
 
 export interface ReadRequest {

@@ -1,6 +1,6 @@
 import { type Clock, MINUTE } from '../core/clock.ts';
 import { Cached } from './cache.ts';
-import { type ApiUsage, OrgClient, type Timing, type Tokens } from './client.ts';
+import { OrgClient, type Timing, type Tokens } from './client.ts';
 import { Describes } from './describes.ts';
 import { orgAddress } from './http.ts';
 import { loadMemberships, loadUser } from './identity.ts';
@@ -15,8 +15,6 @@ export interface ConnectOptions {
 }
 
 export interface Connection extends OrgConnection {
-  /** As of the org's last reply. */
-  apiUsage(): ApiUsage | undefined;
   soap: OrgClient['soap'];
 }
 
@@ -29,7 +27,7 @@ export function connect({ url, tokens, timing, clock = Date.now }: ConnectOption
   const describes = new Describes(client, clock);
   const user = new Cached<OrgUser>(IDENTITY, clock, (known, observe) => loadUser(client, known, observe));
   const memberships = new Cached<Memberships>(IDENTITY, clock, async (_, observe) =>
-    loadMemberships(client, (await user.get(observe)).id, observe),
+    loadMemberships(queriesOf(client, observe), (await user.get(observe)).id),
   );
 
   return {

@@ -1,7 +1,14 @@
 import type { JsonObject } from '../core/json.ts';
 import type { OrgClient } from './client.ts';
 import { isLoopback } from './http.ts';
-import { type Memberships, OrgError, type OrgRecord, type OrgUser, type RequestObserver } from './org.ts';
+import {
+  type Memberships,
+  OrgError,
+  type OrgReader,
+  type OrgRecord,
+  type OrgUser,
+  type RequestObserver,
+} from './org.ts';
 import { queriesOf } from './queries.ts';
 import { queryAllPages } from './records.ts';
 import { quote } from './soql/literals.ts';
@@ -17,13 +24,15 @@ interface UserInfo {
   zoneinfo: string;
 }
 
+type Queries = Pick<OrgReader, 'query' | 'queryMore'>;
+
 const PERMISSIONS = 'SELECT PermissionsCustomizeApplication, PermissionsViewAllData FROM UserPermissionAccess';
 const ORGANIZATION = 'SELECT Name, IsSandbox FROM Organization';
 
 /** Orgs hide some setup objects from ordinary users. What cannot be read grants nothing. */
-async function visibleRows(client: OrgClient, soql: string, observe?: RequestObserver): Promise<OrgRecord[]> {
+async function visibleRows(org: Queries, soql: string): Promise<OrgRecord[]> {
   try {
-    return await queryAllPages(queriesOf(client, observe), soql);
+    return await queryAllPages(org, soql);
   } catch (error) {
     if (error instanceof OrgError && error.problem.code === 'INVALID_TYPE') return [];
     throw error;
@@ -32,10 +41,11 @@ async function visibleRows(client: OrgClient, soql: string, observe?: RequestObs
 
 /** Who the token belongs to. What is `known` of their org is not asked for again. */
 export async function loadUser(client: OrgClient, known?: OrgUser, observe?: RequestObserver): Promise<OrgUser> {
+  const org = queriesOf(client, observe);
   const [info, [permissions], [organization]] = await Promise.all([
     client.read<UserInfo>({ path: '/services/oauth2/userinfo' }, observe),
-    visibleRows(client, PERMISSIONS, observe),
-    known ? [] : visibleRows(client, ORGANIZATION, observe),
+    visibleRows(org, PERMISSIONS),
+    known ? [] : visibleRows(org, ORGANIZATION),
   ]);
   return {
     id: info.user_id,
@@ -58,16 +68,17 @@ function orgOf(address: URL, id: string, organization: OrgRecord | undefined): O
   return { id, name, url: address.origin, environment: isLoopback(address) ? 'practice' : hosted };
 }
 
-export async function loadMemberships(
-  client: OrgClient,
-  userId: string,
-  observe?: RequestObserver,
-): Promise<Memberships> {
+/** Whether the user has any one of the wanted groups and permission sets. */
+export function isMember(held: Memberships, wanted: Memberships): boolean {
+  return (['permissionSets', 'groups'] as const).some((list) =>
+    wanted[list].some((name) => held[list].some((other) => other.toLowerCase() === name.toLowerCase())),
+  );
+}
+
+/** Of any user, as far as the reader can see them. */
+export async function loadMemberships(org: Queries, userId: string): Promise<Memberships> {
   const soql = `SELECT PermissionSet.Name FROM PermissionSetAssignment WHERE AssigneeId = ${quote(userId)}`;
-  const [assignments, groups] = await Promise.all([
-    visibleRows(client, soql, observe),
-    groupsOf(client, userId, observe),
-  ]);
+  const [assignments, groups] = await Promise.all([visibleRows(org, soql), groupsOf(org, userId)]);
   return {
     permissionSets: assignments.flatMap((row) => nameIn(row.PermissionSet as JsonObject | null, 'Name')),
     groups,
@@ -75,11 +86,11 @@ export async function loadMemberships(
 }
 
 /** Climbs from the user through groups within groups, one query a level. */
-async function groupsOf(client: OrgClient, userId: string, observe?: RequestObserver): Promise<string[]> {
+async function groupsOf(org: Queries, userId: string): Promise<string[]> {
   const found = new Map<string, string[]>();
   for (let members = [userId]; members.length > 0; ) {
     const soql = `SELECT GroupId, Group.DeveloperName FROM GroupMember WHERE UserOrGroupId IN (${members.map(quote).join(',')})`;
-    const rows = (await visibleRows(client, soql, observe)).filter((row) => !found.has(String(row.GroupId)));
+    const rows = (await visibleRows(org, soql)).filter((row) => !found.has(String(row.GroupId)));
     for (const row of rows) found.set(String(row.GroupId), nameIn(row.Group as JsonObject | null, 'DeveloperName'));
     members = rows.map((row) => String(row.GroupId));
   }

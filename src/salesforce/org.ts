@@ -146,12 +146,20 @@ export type WriteReply =
 
 export type RequestObserver = (request: OrgRequest) => void;
 
+/** The org's rolling 24-hour allowance, which all its integrations share. */
+export interface ApiUsage {
+  used: number;
+  limit: number;
+}
+
 /** A user's connection. Only the gate holds one; tools get its reader. */
 export interface OrgConnection {
   /** Cheap: readers share the connection's caches. */
   reader(observe?: RequestObserver): OrgReader;
   /** Never throws, and never sends again what may have been applied. */
   send(request: WriteRequest, observe?: RequestObserver): Promise<WriteReply>;
+  /** As of the org's last reply. */
+  apiUsage(): ApiUsage | undefined;
 }
 
 /** Finds a user's own connection, and throws when they are not signed in. It never lends another's. */

@@ -179,6 +179,8 @@ export interface Tables {
   call_records: { record_id: string; call_id: string };
   approvals: ApprovalRow;
   stops: StopRow;
+  /** What budgets have been spent, and when untrusted text was last read. */
+  counters: { scope: string; name: string; value: number };
   /** Deliveries still owed, by the audit entry that they tell of. */
   notices: { seq: number; sink: string; attempts: number; due_at: number };
   conversations: ConversationRow;

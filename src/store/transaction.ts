@@ -1,5 +1,6 @@
 import { CompiledQuery, type Insertable } from 'kysely';
 import { type AuditEvent, link } from './audit-chain.ts';
+import { GroupCounters } from './counters.ts';
 import { type Database, DatabaseUnavailable, type Db, type Head } from './database.ts';
 import type { Tables } from './tables.ts';
 
@@ -13,6 +14,10 @@ export interface Transaction {
   /** Inserts a row when the group ends, together with the others'. Until then no query sees it. */
   append<Table extends keyof Tables>(table: Table, row: Insertable<Tables[Table]>): void;
   audit(event: AuditEvent): void;
+  /** The numbers of one scope as of this point in the commit. A group asks the database once for each scope. */
+  counters(scope: string): Promise<ReadonlyMap<string, number>>;
+  /** Written when the group ends, once however often it was set. */
+  setCounter(scope: string, name: string, value: number): void;
   /** Tells every process to read definitions and stops again. */
   advanceEpoch(): void;
 }
@@ -32,6 +37,10 @@ export class Group {
   readonly #start: Head;
   #head: Head;
   #appended: Appended[] = [];
+  readonly #counters = new GroupCounters(async (scope) => {
+    const query = CompiledQuery.raw(`select name, value from counters where scope = ${this.#slot(1)}`, [scope]);
+    return (await this.#db.executeQuery<Tables['counters']>(query)).rows;
+  });
 
   constructor(db: Db, engine: Database['engine'], now: number, head: Head) {
     this.#db = db;
@@ -53,6 +62,7 @@ export class Group {
     try {
       const value = await work(tx);
       if (savepoint) await savepoint.then(() => this.#raw('release savepoint work'));
+      this.#counters.keep();
       return { status: 'fulfilled', value };
     } catch (reason) {
       // A database that has gone away may have rolled back the whole transaction, and the others' work with it.
@@ -60,12 +70,13 @@ export class Group {
       if (savepoint) await savepoint.then(() => this.#raw('rollback to savepoint work'));
       this.#head = head;
       this.#appended.length = appended;
+      this.#counters.discard();
       return { status: 'rejected', reason };
     }
   }
 
   async end(): Promise<void> {
-    const byTable = new Map<string, object[]>();
+    const byTable = new Map<string, object[]>([['counters', this.#counters.changes()]]);
     for (const [table, row] of this.#appended) {
       if (!byTable.get(table)?.push(row)) byTable.set(table, [row]);
     }
@@ -101,6 +112,8 @@ export class Group {
         this.#appended.push(['audit', entry], ['audit_payloads', { seq: entry.seq, payload }]);
         this.#head = { ...this.#head, seq: entry.seq, hash: entry.hash };
       },
+      counters: (scope) => this.#counters.read(scope),
+      setCounter: (scope, name, value) => this.#counters.set(scope, name, value),
       advanceEpoch: () => {
         this.#head = { ...this.#head, epoch: this.#head.epoch + 1 };
       },
@@ -115,7 +128,8 @@ export class Group {
       const slots = columns.map((column) => this.#slot(parameters.push(Reflect.get(row, column) ?? null)));
       return `(${slots.join()})`;
     });
-    await this.#raw(`insert into ${table} ("${columns.join('","')}") values ${tuples.join()}`, parameters);
+    const replacing = table === 'counters' ? ' on conflict (scope, name) do update set value = excluded.value' : '';
+    await this.#raw(`insert into ${table} ("${columns.join('","')}") values ${tuples.join()}${replacing}`, parameters);
   }
 
   #slot(position: number): string {

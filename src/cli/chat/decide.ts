@@ -10,8 +10,12 @@ type Screen = Terminal & { out: Output };
 type Choice = 'later' | 'approve' | 'deny' | 'each';
 
 /** Shows the cards of held calls, has the person decide them together or one by one, and gives how many they did. */
-export async function decide(screen: Screen, gate: Gate, held: Call[], interrupted: AbortSignal): Promise<number> {
+export async function decide(screen: Screen, gate: Gate, calls: Call[], interrupted: AbortSignal): Promise<number> {
   const { out } = screen;
+  // These are for a second person to decide, as their cards say.
+  for (const { card } of calls) if (card?.approvers) out.print(['\n', cardText(card)]);
+  const held = calls.filter(({ card }) => !card?.approvers);
+  if (held.length === 0) return 0;
   const several = held.length > 1;
   held.forEach(({ card }, index) => {
     if (card) out.print(['\n', several ? styled('bold', `${index + 1} of ${held.length}\n`) : '', cardText(card)]);

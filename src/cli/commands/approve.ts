@@ -25,7 +25,9 @@ export function run(invocation: Invocation<[string], { yes?: boolean }>): Promis
     try {
       const call = await approveAndWait(gate, user.id, held, out);
       printCall(out, call, settings);
-      return isError(call.status) ? 1 : 0;
+      // A second person has done their part when the call is left for the requester's connection to send.
+      const handedOn = call.status === 'approved' && call.userId !== user.id;
+      return isError(call.status) && !handedOn ? 1 : 0;
     } catch (error) {
       if (!out.json) throw error;
       // A refused approval, as under a stop, leaves the call as it was. A script still gets to see its state.

@@ -16,6 +16,7 @@ interface Options {
   tool?: string;
   record?: string;
   everyone?: boolean;
+  toApprove?: boolean;
   before?: string;
   limit?: string;
 }
@@ -24,10 +25,10 @@ export function run(invocation: Invocation<[string?], Options>): Promise<number>
   const { args, options, settings, out } = invocation;
   const [id] = args;
   if (options.download !== undefined) return printDownload(invocation, options.download);
-  const { agent, tool, everyone, before, record: recordId } = options;
+  const { agent, tool, everyone, toApprove, before, record: recordId } = options;
   const limit = wholeNumber('--limit', options.limit, 1, 200) ?? 20;
   const statuses = options.status?.split(',').map((status) => oneOf('--status', status.trim(), CALL_STATUSES));
-  const filter: CallFilter = { statuses, agent, tool, recordId, everyone, before, limit };
+  const filter: CallFilter = { statuses, agent, tool, recordId, everyone, toApprove, before, limit };
   return asUser(settings, async ({ gate, user }) => {
     if (id !== undefined) {
       printCall(out, await gate.get(user.id, id), settings, { withCard: true });
@@ -45,7 +46,8 @@ function listing(calls: Call[]): Text {
     ['Call', 'When', 'Status', 'Agent', 'Tool', ''],
     calls.map(({ id, createdAt, status, agent, tool, card, error }) => {
       const about = card ? inEnglish(card.title) : (error?.code ?? '');
-      return [id, localTime(createdAt), status, agent, tool, about];
+      const asker = card?.approvers ? ` (asked by ${card.actor.name})` : '';
+      return [id, localTime(createdAt), status, agent, tool, about + asker];
     }),
   );
 }

@@ -7,6 +7,7 @@ import type { Agent, Tool } from '../../definitions/catalog.ts';
 import { isOutage, type OrgReader, type OrgUser } from '../../salesforce/org.ts';
 import type { PrepareContext, PreparedTool, RunContext } from '../../tools/kind.ts';
 import type { GateContext } from '../context.ts';
+import type { UntrustedWatch } from '../untrusted/watch.ts';
 import type { Narrowing } from './narrowing.ts';
 
 /** Who is using which agent, with their own reader. */
@@ -15,6 +16,7 @@ interface Subject {
   user: OrgUser;
   org: OrgReader;
   record?: { id: string };
+  watch?: UntrustedWatch;
 }
 
 const keys = new WeakMap<Agent, string>();
@@ -61,7 +63,8 @@ export async function governed(
   if (prepared instanceof ReinsError) throw prepared;
   const narrow = (context: RunContext): RunContext => ({
     ...context,
-    org: narrowing.reader(context.org),
+    // The watch goes outside, so that what is closed leaves no trace in the marks on a result.
+    org: subject.watch?.reader(narrowing.reader(org)) ?? narrowing.reader(context.org),
     unmask: (object, field, ids) => narrowing.unmask(org, object, field, ids),
   });
   const { sampleArgs, sampleFile } = prepared;

@@ -2,6 +2,8 @@ import type { OrgRequest } from '../../core/call.ts';
 import { describeProblem, type Problem } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import type { CallRequest } from '../requests.ts';
+import { markWhole } from '../untrusted/mark.ts';
+import type { UntrustedWatch } from '../untrusted/watch.ts';
 import type { CallKey } from './keys.ts';
 import type { StoredCall } from './stored-call.ts';
 
@@ -12,6 +14,11 @@ export const MAX_REQUESTS_KEPT = 100;
 export class Attempt {
   readonly call: StoredCall;
   key: CallKey | undefined;
+  /** The call that a person renewed or narrowed into this one. */
+  earlier: StoredCall | undefined;
+  watch: UntrustedWatch | undefined;
+  /** Whether the tool reaches data that Reins cannot see into. */
+  opaque = false;
   readonly #started = performance.now();
 
   constructor({ userId, agent, tool, channel, recordId, conversationId }: CallRequest, now: number) {
@@ -45,6 +52,12 @@ export class Attempt {
   }
 
   failing(status: 'refused' | 'failed', error: Problem): StoredCall {
-    return this.ending({ status, error, text: describeProblem(error) });
+    return this.marked(this.ending({ status, error, text: describeProblem(error) }), error.message);
+  }
+
+  /** Marks the call's text if `quoting`, the part of it that can hold a record's values, has any that are untrusted. */
+  marked(call: StoredCall, quoting: string): StoredCall {
+    const untrusted = [...new Set([...(this.earlier?.untrusted ?? []), ...(this.watch?.sourcesIn(quoting) ?? [])])];
+    return untrusted.length === 0 ? call : { ...call, untrusted, text: markWhole(call.text, untrusted) };
   }
 }

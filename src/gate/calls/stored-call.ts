@@ -5,6 +5,10 @@ import type { PlanHeader } from '../../core/plan.ts';
 import type { Db } from '../../store/database.ts';
 import type { CallRow } from '../../store/tables.ts';
 import type { Transaction } from '../../store/transaction.ts';
+import type { Charge } from '../budgets/charges.ts';
+import type { Cost } from '../budgets/ledger.ts';
+import type { Review } from '../rules/review.ts';
+import { noteExposure } from '../untrusted/exposure.ts';
 
 /** A plan once its steps are stored. */
 export interface FrozenPlan {
@@ -14,18 +18,26 @@ export interface FrozenPlan {
   digest: string;
   intentKey: string;
   expiresAt: number;
+  review: Review;
+  /** What sending all of it takes from the budgets. Absent for imports and undo, which answer to none. */
+  cost?: Cost | undefined;
+  /** The untrusted source that whatever it returns counts as. */
+  outputs?: string[] | undefined;
 }
 
 /** A call with the parts that only the gate reads. */
 export interface StoredCall extends Call {
   plan?: FrozenPlan;
   continuation?: Json;
+  /** The sources of the untrusted text in `text`. */
+  untrusted?: string[] | undefined;
+  charge?: Charge | undefined;
   lease?: { owner: string; until: number } | undefined;
 }
 
 export type PlannedCall = StoredCall & { plan: FrozenPlan };
 
-export function toCall({ plan, continuation, lease, ...call }: StoredCall): Call {
+export function toCall({ plan, continuation, untrusted, charge, lease, ...call }: StoredCall): Call {
   return call;
 }
 
@@ -103,9 +115,20 @@ function audit(tx: Transaction, call: StoredCall, userId: string, payload: objec
 export async function insertCall(tx: Transaction, call: StoredCall, visible: boolean): Promise<void> {
   if (visible) await tx.db.insertInto('calls').values(toRow(call)).execute();
   else tx.append('calls', toRow(call));
-  const { channel, toolVersion, args, recordId, conversationId, error, card } = call;
+  noteExposure(tx, call, call.untrusted);
+  const { channel, toolVersion, args, recordId, conversationId, error, card, untrusted } = call;
   const resultHash = sha256(call.text);
-  audit(tx, call, call.userId, { channel, toolVersion, args, recordId, conversationId, error, card, resultHash });
+  audit(tx, call, call.userId, {
+    channel,
+    toolVersion,
+    args,
+    recordId,
+    conversationId,
+    error,
+    card,
+    untrusted,
+    resultHash,
+  });
 }
 
 /** Changes what is not a matter of state, such as progress or the lease. */

@@ -3,6 +3,7 @@ import { ReinsError } from '../../core/errors.ts';
 import { longId } from '../../salesforce/ids.ts';
 import type { GateContext } from '../context.ts';
 import type { CallFilter } from '../requests.ts';
+import { isApprover } from '../rules/approvers.ts';
 import { isLapsed, settleLapsed, sweep } from '../sending/lapses.ts';
 import { fromRow, loadCall, loadPlanned, noSuchCall, type StoredCall } from './stored-call.ts';
 
@@ -16,11 +17,13 @@ export async function ownCall(gate: GateContext, userId: string, id: string): Pr
   return current(gate, call);
 }
 
-/** A call's content is for its user and for holders of View All Data. */
+/** A call's content is for its user, for holders of View All Data, and for the second person whom it waits for. */
 export async function visibleCall(gate: GateContext, userId: string, id: string): Promise<StoredCall> {
   const call = await loadCall(gate.store.db, id);
-  if (call.userId !== userId && !(await gate.actor(userId)).user.viewAllData) throw noSuchCall(id);
-  return current(gate, call);
+  const own = call.userId === userId;
+  if (own || (await gate.actor(userId)).user.viewAllData || (await isApprover(gate, userId, call)))
+    return current(gate, call);
+  throw noSuchCall(id);
 }
 
 async function current({ store }: GateContext, call: StoredCall): Promise<StoredCall> {
@@ -30,7 +33,8 @@ async function current({ store }: GateContext, call: StoredCall): Promise<Stored
 
 /** Newest first. */
 export async function listCalls(gate: GateContext, userId: string, filter: CallFilter): Promise<StoredCall[]> {
-  const { statuses, agent, tool, channel, conversationId, recordId, everyone, before } = filter;
+  const statuses = filter.toApprove ? ['pending' as const] : filter.statuses;
+  const { agent, tool, channel, conversationId, recordId, everyone, toApprove, before } = filter;
   if (everyone && !(await gate.actor(userId)).user.viewAllData) {
     throw new ReinsError(
       'policy',
@@ -41,7 +45,13 @@ export async function listCalls(gate: GateContext, userId: string, filter: CallF
   }
   await sweep(gate);
   const { db } = gate.store;
-  const equal = { user_id: everyone ? undefined : userId, agent, tool, channel, conversation_id: conversationId };
+  const equal = {
+    user_id: everyone || toApprove ? undefined : userId,
+    agent,
+    tool,
+    channel,
+    conversation_id: conversationId,
+  };
   let query = db
     .selectFrom('calls')
     .selectAll()
@@ -57,5 +67,21 @@ export async function listCalls(gate: GateContext, userId: string, filter: CallF
   }
   if (before) query = query.where('id', '<', before);
   const limit = Math.min(filter.limit ?? DEFAULT_PAGE, MAX_PAGE);
-  return (await query.orderBy('id', 'desc').limit(limit).execute()).map(fromRow);
+  query = query.orderBy('id', 'desc');
+  if (!toApprove) return (await query.limit(limit).execute()).map(fromRow);
+  return approvable(gate, userId, (await query.where('user_id', '!=', userId).execute()).map(fromRow), limit);
+}
+
+/** One at a time, since each may take requests to the org. */
+async function approvable(
+  gate: GateContext,
+  userId: string,
+  calls: StoredCall[],
+  limit: number,
+): Promise<StoredCall[]> {
+  const found: StoredCall[] = [];
+  for (const call of calls) {
+    if (found.length < limit && (await isApprover(gate, userId, call))) found.push(call);
+  }
+  return found;
 }

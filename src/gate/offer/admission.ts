@@ -2,6 +2,7 @@ import { MINUTE } from '../../core/clock.ts';
 import { ReinsError } from '../../core/errors.ts';
 import { suggest } from '../../core/nearest.ts';
 import type { Agent, Tool } from '../../definitions/catalog.ts';
+import { isMember } from '../../salesforce/identity.ts';
 import { objectOfId } from '../../salesforce/ids.ts';
 import { isOutage, type RequestObserver } from '../../salesforce/org.ts';
 import { readRecords } from '../../salesforce/records.ts';
@@ -10,6 +11,7 @@ import { governed } from '../access/govern.ts';
 import type { Actor, GateContext, Snapshot } from '../context.ts';
 import type { Session } from '../requests.ts';
 import { stoppedBy } from '../stops.ts';
+import type { UntrustedWatch } from '../untrusted/watch.ts';
 import { namesUser } from '../users.ts';
 
 /** A session whose user may use its agent and read its context record. */
@@ -18,6 +20,8 @@ export interface Admission extends Actor {
   snapshot: Snapshot;
   agent: Agent;
   record?: { id: string; object: string };
+  /** Set while a call runs, to note the untrusted text that it reads. */
+  watch?: UntrustedWatch;
 }
 
 export function assertRunning(snapshot: Snapshot, subject: Session & { tool?: string }): void {
@@ -56,10 +60,7 @@ export async function agentsFor({ catalog }: Snapshot, actor: Actor): Promise<Ag
 async function serves({ audience }: Agent, { user, org }: Actor): Promise<boolean> {
   if (audience === 'everyone' || user.admin || audience.users.some((name) => namesUser(name, user))) return true;
   if (audience.permissionSets.length + audience.groups.length === 0) return false;
-  const held = await org.memberships();
-  const overlap = (wanted: string[], have: string[]): boolean =>
-    wanted.some((name) => have.some((other) => other.toLowerCase() === name.toLowerCase()));
-  return overlap(audience.permissionSets, held.permissionSets) || overlap(audience.groups, held.groups);
+  return isMember(await org.memberships(), audience);
 }
 
 function contextRecord(gate: GateContext, { user, org }: Actor, id: string): Promise<{ id: string; object: string }> {

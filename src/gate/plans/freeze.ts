@@ -16,7 +16,7 @@ const WISHES_PER_TURN = 2000;
 type Asked = Pick<StoredCall, 'id' | 'userId' | 'agent' | 'tool' | 'toolVersion' | 'category'>;
 
 export interface Frozen {
-  plan: FrozenPlan;
+  plan: Omit<FrozenPlan, 'review'>;
   card: Card;
   /** Rows and action inputs to send. */
   size: number;

@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import type { Card } from '../../core/card.ts';
 import { ReinsError } from '../../core/errors.ts';
 import { sha256 } from '../../core/json.ts';
+import type { Step } from '../../core/plan.ts';
 import type { Tool } from '../../definitions/catalog.ts';
 import { catalogOf } from '../../definitions/load-catalog.ts';
 import type { PreparedTool, RunContext } from '../../tools/kind.ts';
@@ -11,6 +12,8 @@ import { runContext } from '../calls/enter.ts';
 import type { GateContext } from '../context.ts';
 import { admit, assignedTool, usable } from '../offer/admission.ts';
 import type { Session } from '../requests.ts';
+import { annotate } from '../rules/review.ts';
+import { examine, type StepKeeper } from './examine.ts';
 import { freeze } from './freeze.ts';
 
 export interface PreviewRequest extends Omit<Session, 'agent'> {
@@ -40,10 +43,16 @@ export async function preview(gate: GateContext, request: PreviewRequest): Promi
   const { call } = new Attempt({ ...session, tool: tool.name }, gate.store.clock());
   const given = { args: request.args, context: runContext(gate, admission, call) };
   const { args, context } = request.args ? given : await sample(prepared, given.context);
-  const plan = await prepared.run(await checkArguments(prepared.inputSchema, boundedArguments(args)), context);
+  const checked = await checkArguments(prepared.inputSchema, boundedArguments(args));
+  const plan = await prepared.run(checked, context);
   if (!('header' in plan)) throw new ReinsError('tool', 'no_card', plan.text);
   const asked = { ...call, category: tool.category, toolVersion: tool.version };
-  return (await freeze(asked, admission.user, plan, gate.store.clock, async () => {})).card;
+  // Made-up arguments could trip a rule by chance, which would say nothing about the tool.
+  if (!request.args) return (await freeze(asked, admission.user, plan, gate.store.clock, async () => {})).card;
+  const steps: Step[] = [];
+  const keeper: StepKeeper = { keep: async (_, step) => void steps.push(step), readBack: () => steps };
+  const { card, review } = await examine(gate, admission, asked, { ...plan, args: checked }, keeper);
+  return annotate(card, review, []);
 }
 
 /** A tool's own sample arguments, and a context in which its sample file, held only in memory, is attached. */

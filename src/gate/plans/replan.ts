@@ -1,11 +1,12 @@
 import { ReinsError } from '../../core/errors.ts';
 import { changesRecords, type Step } from '../../core/plan.ts';
+import { checkArguments } from '../calls/arguments.ts';
 import { Attempt } from '../calls/attempt.ts';
 import { enter, recordFailure } from '../calls/enter.ts';
 import { endWithout, loadPlanned, type PlannedCall, type StoredCall } from '../calls/stored-call.ts';
 import { ownCall } from '../calls/views.ts';
 import type { GateContext } from '../context.ts';
-import { admit } from '../offer/admission.ts';
+import { admit, assignedTool, usable } from '../offer/admission.ts';
 import { hold } from './hold.ts';
 import { stepsOf } from './steps.ts';
 
@@ -20,7 +21,7 @@ export async function renew(gate: GateContext, userId: string, id: string): Prom
     const message = `Call ${id} held only some of the rows that were asked for.`;
     throw new ReinsError('input', 'not_renewable', message, 'Ask for those rows again.');
   }
-  return enter(gate, call);
+  return enter(gate, call, call);
 }
 
 /** Replaces a held call by a new one with only some of its card's changes, given by position. */
@@ -40,6 +41,9 @@ export async function revise(gate: GateContext, userId: string, id: string, keep
   }
   const admission = await admit(gate, await gate.snapshot(), call);
   const attempt = new Attempt(call, gate.store.clock());
+  attempt.earlier = call;
+  const { inputSchema } = await usable(gate, admission, assignedTool(admission, call.tool));
+  const args = await checkArguments(inputSchema, call.args);
   Object.assign(attempt.call, { args: call.args, toolVersion: call.toolVersion, category: call.category });
   await gate.store.commit(async (tx) => {
     const latest = await loadPlanned(tx.db, id);
@@ -50,5 +54,7 @@ export async function revise(gate: GateContext, userId: string, id: string, keep
   });
   const { intent, title, ...rest } = call.plan.header;
   const header = { ...rest, narrowed: true, title: { ...title, values: { ...title.values, count: kept.size } } };
-  return hold(gate, admission, attempt, { header, steps }).catch((error) => recordFailure(gate, attempt, error));
+  return hold(gate, admission, attempt, { header, steps }, { args }).catch((error) =>
+    recordFailure(gate, attempt, error),
+  );
 }

@@ -4,7 +4,7 @@ import { changesRecords, type Step, type StepOutcome, type StepState } from '../
 import type { Db } from '../../store/database.ts';
 import type { StepRow } from '../../store/tables.ts';
 import type { Transaction } from '../../store/transaction.ts';
-import type { PlannedCall } from '../calls/stored-call.ts';
+import type { FrozenPlan } from '../calls/stored-call.ts';
 
 export interface StoredStep {
   position: number;
@@ -16,6 +16,8 @@ export interface StoredStep {
 
 export type StepTally = Pick<StepRow, 'position' | 'state' | 'size' | 'succeeded' | 'skipped'>;
 
+type Hashed = { id: string; plan: Pick<FrozenPlan, 'stepHashes'> };
+
 export function sizeOf(step: Step): number {
   if (step.transport === 'none') return 0;
   return changesRecords(step) ? step.rows.length : 1;
@@ -26,7 +28,7 @@ export function planAltered(): ReinsError {
 }
 
 /** Checks the step against the plan's hashes, so that only what was approved can come out. */
-export async function loadStep(db: Db, call: PlannedCall, position: number): Promise<StoredStep> {
+export async function loadStep(db: Db, call: Hashed, position: number): Promise<StoredStep> {
   const row = await db
     .selectFrom('steps')
     .selectAll()
@@ -43,7 +45,7 @@ export async function loadStep(db: Db, call: PlannedCall, position: number): Pro
 }
 
 /** One step at a time, since a plan may hold a million rows. */
-export async function* stepsOf(db: Db, call: PlannedCall): AsyncGenerator<StoredStep> {
+export async function* stepsOf(db: Db, call: Hashed): AsyncGenerator<StoredStep> {
   for (const position of call.plan.stepHashes.keys()) yield await loadStep(db, call, position);
 }
 

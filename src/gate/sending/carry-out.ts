@@ -2,13 +2,18 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { OrgRequest } from '../../core/call.ts';
 import { type Problem, ReinsError, toProblem } from '../../core/errors.ts';
 import { changesRecords } from '../../core/plan.ts';
+import type { OrgReader } from '../../salesforce/org.ts';
 import type { Transaction } from '../../store/transaction.ts';
 import { assertSameAccess } from '../access/govern.ts';
+import { OverBudget } from '../budgets/ledger.ts';
 import { MAX_REQUESTS_KEPT } from '../calls/attempt.ts';
 import { endWithout, loadPlanned, type PlannedCall, type StoredCall, updateCall } from '../calls/stored-call.ts';
 import type { GateContext } from '../context.ts';
 import { type Admission, admit, assertRunning, assignedTool, usable } from '../offer/admission.ts';
 import { abandonSteps, loadStep, stepsOf, tallySteps } from '../plans/steps.ts';
+import { needsSecondPerson, recheckApprover } from '../rules/approvers.ts';
+import { RULES_CHANGED } from '../rules/review.ts';
+import { Rulebook } from '../rules/rulebook.ts';
 import { withAwaitedIds } from './awaited-ids.ts';
 import { claimCall, claimStep, laneIsBusy, stillMine } from './claims.ts';
 import { conclude } from './conclude.ts';
@@ -55,6 +60,7 @@ class Sending {
   readonly #call: PlannedCall;
   readonly #requests: OrgRequest[] = [];
   readonly #started = performance.now();
+  #approverChecked = false;
   readonly #observe = (request: OrgRequest): void => {
     if (this.#requests.length < MAX_REQUESTS_KEPT) this.#requests.push(request);
   };
@@ -72,6 +78,7 @@ class Sending {
       problem = await this.#sendSteps();
     } catch (error) {
       problem = toProblem(error);
+      if (error instanceof OverBudget) await this.#gate.store.commit((tx) => error.report(tx));
     }
     // The lease is left to run out, so that a job goes on once a process and the database are there for it.
     if (problem?.code === 'database_unavailable') throw unrecorded(this.#call);
@@ -94,7 +101,20 @@ class Sending {
     }
     await usable(this.#gate, admission, tool);
     assertSameAccess(admission.agent, call.plan.header);
+    await this.#reviewAgain(admission);
     return admission;
+  }
+
+  /** An approval counts only under the rules that asked for it, and only while its approver could still give it. */
+  async #reviewAgain({ agent, connection, snapshot }: Admission): Promise<void> {
+    const call = this.#call;
+    const { objects, rules } = call.plan.review;
+    const org = connection.reader(this.#observe);
+    if (new Rulebook(agent.approvalRules, call, org).digest(objects) !== rules) throw ReinsError.from(RULES_CHANGED);
+    // Once a job is under way its own changes may have hidden records from the approver.
+    if (this.#approverChecked || call.status !== 'approved' || !needsSecondPerson(call)) return;
+    await recheckApprover(this.#gate, call, snapshot, org);
+    this.#approverChecked = true;
   }
 
   async #resumeInterrupted(): Promise<void> {
@@ -111,11 +131,11 @@ class Sending {
 
   /** A job claims the call before it rechecks anything, so that no other job changes the same object in between. */
   async #enterLane(): Promise<void> {
-    await this.#authorize();
+    const { snapshot } = await this.#authorize();
     const enter = async (tx: Transaction): Promise<boolean> => {
       const call = await stillMine(tx, this.#call);
       if (call?.status !== 'approved') return true;
-      return !(await laneIsBusy(tx, call)) && Boolean(await claimCall(tx, call));
+      return !(await laneIsBusy(tx, call)) && Boolean(await claimCall(tx, call, snapshot));
     };
     while (!(await this.#gate.store.commit(enter))) {
       this.#assertOpen();
@@ -129,14 +149,16 @@ class Sending {
     const call = this.#call;
     const { lane, onChange } = call.plan.header;
     let admission = await this.#authorize();
-    const checked = await this.#recheckWhole(admission);
+    // Not the agent's narrowed view: a rule may have read a field that is closed to the agent.
+    const org = admission.connection.reader(this.#observe);
+    const checked = await this.#recheckWhole(org);
     for (const { position, state } of await tallySteps(store.db, call.id)) {
       if (state !== 'waiting') continue;
       if (lane) this.#assertOpen();
       const stored = await loadStep(store.db, call, position);
       const { step, unmet } = await withAwaitedIds(store.db, call, stored.step);
       const rechecked =
-        onChange === 'skip' && changesRecords(step) ? await recheckStep(admission.org, step) : checked.get(position);
+        onChange === 'skip' && changesRecords(step) ? await recheckStep(org, step) : checked.get(position);
       const checkpoint = startCheckpoint(new Map([...unmet, ...(rechecked?.changed ?? [])]));
       let claim = await store.commit((tx) => claimStep(tx, call, admission.snapshot, position, checkpoint));
       while (claim === 'check-again') {
@@ -151,7 +173,7 @@ class Sending {
     return undefined;
   }
 
-  async #recheckWhole({ org }: Admission): Promise<Map<number, Rechecked>> {
+  async #recheckWhole(org: OrgReader): Promise<Map<number, Rechecked>> {
     const { watched = [], onChange } = this.#call.plan.header;
     const checked = new Map<number, Rechecked>();
     let problem = await recheckWatched(org, watched);
@@ -192,7 +214,7 @@ class Sending {
 }
 
 function statusWhenUnsent({ code, layer }: Problem): 'stale' | 'cancelled' | 'failed' {
-  if (code === 'record_changed' || code === 'tool_changed' || code === 'access_changed') return 'stale';
+  if (['record_changed', 'tool_changed', 'access_changed', 'rules_changed'].includes(code)) return 'stale';
   return layer === 'agent' || layer === 'policy' ? 'cancelled' : 'failed';
 }
 

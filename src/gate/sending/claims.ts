@@ -1,5 +1,7 @@
 import { ReinsError } from '../../core/errors.ts';
+import { DEFAULT_BUDGETS } from '../../definitions/budgets.ts';
 import type { Transaction } from '../../store/transaction.ts';
+import { dayOf, spend } from '../budgets/ledger.ts';
 import { loadPlanned, moveCall, type PlannedCall } from '../calls/stored-call.ts';
 import type { Snapshot } from '../context.ts';
 import { digestOfPlan } from '../plans/freeze.ts';
@@ -28,8 +30,8 @@ export async function laneIsBusy(tx: Transaction, { id, plan }: PlannedCall): Pr
   return other !== undefined;
 }
 
-/** Spends the approval. From here on the call can never be sent afresh. */
-export async function claimCall(tx: Transaction, call: PlannedCall): Promise<PlannedCall> {
+/** Spends the approval and the budgets. From here on the call can never be sent afresh. */
+export async function claimCall(tx: Transaction, call: PlannedCall, { catalog }: Snapshot): Promise<PlannedCall> {
   const stopped = await stoppedAtCommit(tx, call);
   if (stopped) throw ReinsError.from(stopped);
   if (call.status === 'sending') return call;
@@ -41,9 +43,12 @@ export async function claimCall(tx: Transaction, call: PlannedCall): Promise<Pla
     .where('expires_at', '>', tx.now)
     .executeTakeFirst();
   if (spent.numUpdatedRows !== 1n) throw planAltered();
+  const { cost } = call.plan;
+  if (cost) await spend(tx, call, catalog.agents.get(call.agent)?.budgets ?? DEFAULT_BUDGETS, cost);
+  const charge = cost && { day: dayOf(tx.now), cost };
   const total = (await tallySteps(tx.db, call.id)).reduce((sum, { size }) => sum + size, 0);
   const text = `Call ${call.id} is being sent. Do not repeat it; check it again shortly.`;
-  return moveCall(tx, call, { status: 'sending', text, lease: call.lease, progress: { done: 0, total } });
+  return moveCall(tx, call, { status: 'sending', text, charge, lease: call.lease, progress: { done: 0, total } });
 }
 
 /** The last word before a request leaves: only when this commits `claimed` may it be sent. */
@@ -58,7 +63,7 @@ export async function claimStep(
   if (!call || hasRunOut(call, tx.now)) return 'lost';
   // Definitions or stops changed after the call was authorized, so that has to be done again.
   if (tx.epoch !== checkedAt.epoch) return 'check-again';
-  await claimCall(tx, call);
+  await claimCall(tx, call, checkedAt);
   const claimed = await updateStep(tx, { call_id: call.id, position }, ['waiting'], { state: 'sending', checkpoint });
   return claimed ? 'claimed' : 'lost';
 }

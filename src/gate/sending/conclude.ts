@@ -1,6 +1,9 @@
 import type { Transaction } from '../../store/transaction.ts';
+import { giveBack } from '../budgets/charges.ts';
 import { moveCall, type PlannedCall, updateCall } from '../calls/stored-call.ts';
 import { loadStep, type StepTally, type StoredStep, tallySteps } from '../plans/steps.ts';
+import { noteExposure } from '../untrusted/exposure.ts';
+import { markWhole } from '../untrusted/mark.ts';
 import { type Totals, wordOutcome } from './outcome-text.ts';
 
 /** A job may have thousands of steps; its text quotes only the first few that had trouble. */
@@ -26,6 +29,20 @@ export async function conclude(tx: Transaction, call: PlannedCall): Promise<Plan
   for (const { position } of call.plan.header.lane ? unknownFirst.slice(0, TROUBLED_STEPS_READ) : tallies) {
     steps.push(await loadStep(tx.db, call, position));
   }
-  const outcome = wordOutcome(call, totalsOf(tallies), steps);
+  const totals = totalsOf(tallies);
+  const worded = wordOutcome(call, totals, steps);
+  const untrusted = [
+    ...new Set([...(call.untrusted ?? []), ...((steps.some(hasAnswered) && call.plan.outputs) || [])]),
+  ];
+  noteExposure(tx, call, untrusted);
+  const charge = await giveBack(tx, call, totals.succeeded + totals.unknown, call.progress?.total ?? 0);
+  const outcome = { ...worded, text: markWhole(worded.text, untrusted), untrusted, charge };
   return outcome.status === call.status ? updateCall(tx, call, outcome) : moveCall(tx, call, outcome);
+}
+
+/** Whether the step brought back any words, an error's included. */
+function hasAnswered({ outcome }: StoredStep): boolean {
+  return outcome?.state === 'done'
+    ? outcome.rows.some(({ output, problem }) => output || problem)
+    : outcome !== undefined;
 }

@@ -1,9 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Problem, ReinsError } from '../../core/errors.ts';
+import { type Problem, ReinsError, toProblem } from '../../core/errors.ts';
 import type { Transaction } from '../../store/transaction.ts';
-import { endWithout, loadPlanned, moveCall, type PlannedCall, type StoredCall } from '../calls/stored-call.ts';
+import { giveBack } from '../budgets/charges.ts';
+import {
+  endWithout,
+  loadPlanned,
+  moveCall,
+  noSuchCall,
+  type PlannedCall,
+  type StoredCall,
+} from '../calls/stored-call.ts';
 import { ownCall, visibleCall } from '../calls/views.ts';
 import type { GateContext } from '../context.ts';
+import { assertApprover, isApprover, needsSecondPerson } from '../rules/approvers.ts';
 import { stoppedAtCommit } from '../stops.ts';
 import { carryOut, takeOver } from './carry-out.ts';
 import { settleLapsed } from './lapses.ts';
@@ -27,39 +36,53 @@ export async function approve(
   id: string,
   options: ApproveOptions,
 ): Promise<StoredCall> {
-  const seen = await ownCall(gate, userId, id);
+  const seen = await decidable(gate, userId, id);
   if (!seen.card)
     throw new ReinsError('input', 'not_held', `Call ${id} was never held, so there is nothing to approve.`);
+  const unfit = await unfitToApprove(gate, userId, seen);
+  // Only the requester's own connection may send it, and a second person's process need not have that.
+  const canSend = seen.userId === userId || (await gate.isSignedIn(seen.userId));
   const decision = await gate.store.commit(async (tx) => {
     const call = await settleLapsed(tx, await loadPlanned(tx.db, id));
     if (call.status !== 'pending') return { call, won: false };
-    const refusal = (await stoppedAtCommit(tx, call)) ?? otherPlan(call, options.digest);
-    if (!refusal) return { call: await grant(tx, call, userId), won: true };
+    const refusal =
+      unfit ??
+      (await stoppedAtCommit(tx, call)) ??
+      (await stoppedAtCommit(tx, { ...call, userId })) ??
+      otherPlan(call, options.digest);
+    if (!refusal) return { call: await grant(tx, call, userId, canSend), won: true };
     tx.audit({ type: 'approval.refused', userId, agent: call.agent, tool: call.tool, callId: id, payload: refusal });
     return { refusal };
   });
   if (decision.refusal) throw ReinsError.from(decision.refusal);
+  if (!canSend) return decision.call;
   const outcome = gate.track(decision.won ? carryOut(gate, decision.call) : awaitOutcome(gate, decision.call));
   if (options.wait !== false) return outcome;
   outcome.catch((error) => console.error(error));
   return decision.call;
 }
 
-/** A plan of a tool that an admin declared a read needs no person. */
-export async function approveRead(gate: GateContext, { id }: StoredCall): Promise<StoredCall> {
+/** For a plan that needs no person: a rule lets it through, or an admin declared its tool a read. */
+export async function approveUnattended(gate: GateContext, { id, category }: StoredCall): Promise<StoredCall> {
   const { call, won } = await gate.store.commit(async (tx) => {
     const held = await loadPlanned(tx.db, id);
-    return held.status === 'pending' ? { call: await grant(tx, held, 'read'), won: true } : { call: held, won: false };
+    return held.status === 'pending'
+      ? { call: await grant(tx, held, category === 'read' ? 'read' : 'rule'), won: true }
+      : { call: held, won: false };
   });
   return gate.track(won ? carryOut(gate, call) : awaitOutcome(gate, call));
 }
 
 export async function deny(gate: GateContext, userId: string, id: string, reason?: string): Promise<StoredCall> {
-  await ownCall(gate, userId, id);
+  const seen = await decidable(gate, userId, id);
+  const own = seen.userId === userId;
+  if (!own && seen.status === 'pending' && !(await isApprover(gate, userId, seen))) {
+    throw new ReinsError('policy', 'not_approver', 'Only the requester, or someone who may approve it, can deny it.');
+  }
   return gate.store.commit(async (tx) => {
     const call = await loadPlanned(tx.db, id);
     if (call.status !== 'pending') return call;
-    const message = `The user denied it${reason ? `: ${reason.slice(0, MAX_NOTE_LENGTH)}` : '.'}`;
+    const message = `The ${own ? 'user' : 'approver'} denied it${reason ? `: ${reason.slice(0, MAX_NOTE_LENGTH)}` : '.'}`;
     const next = 'Do not propose it again unless the user asks.';
     return endWithout(tx, call, 'denied', { code: 'denied', layer: 'policy', message, next }, userId);
   });
@@ -85,8 +108,21 @@ export async function settle(
     const text = `Call ${id} was settled by a person as ${status}. ${note.slice(0, MAX_NOTE_LENGTH)}`.trim();
     const error: Problem | undefined =
       status === 'succeeded' ? undefined : { code: 'settled', layer: 'reins', message: text };
-    return moveCall(tx, call, { status, text, error }, userId);
+    const charge = status === 'failed' ? await giveBack(tx, call, 0, 1) : call.charge;
+    return moveCall(tx, call, { status, text, error, charge }, userId);
   });
+}
+
+/** A user's own call or, if it waits for a second person, one that they can see. */
+async function decidable(gate: GateContext, userId: string, id: string): Promise<StoredCall> {
+  const call = await visibleCall(gate, userId, id);
+  if (call.userId === userId || needsSecondPerson(call)) return call;
+  throw noSuchCall(id);
+}
+
+async function unfitToApprove(gate: GateContext, userId: string, call: StoredCall): Promise<Problem | undefined> {
+  if (call.status !== 'pending' || !needsSecondPerson(call)) return undefined;
+  return assertApprover(gate, userId, call as PlannedCall).then(() => undefined, toProblem);
 }
 
 function otherPlan({ plan }: PlannedCall, digest: string | undefined): Problem | undefined {
@@ -99,14 +135,18 @@ function otherPlan({ plan }: PlannedCall, digest: string | undefined): Problem |
   };
 }
 
-async function grant(tx: Transaction, call: PlannedCall, approver: string): Promise<PlannedCall> {
+async function grant(tx: Transaction, call: PlannedCall, approver: string, canSend = true): Promise<PlannedCall> {
   const { digest, expiresAt } = call.plan;
   await tx.db
     .insertInto('approvals')
     .values({ call_id: call.id, digest, approver_id: approver, approved_at: tx.now, expires_at: expiresAt })
     .execute();
-  const text = `Call ${call.id} is approved and about to be sent. Do not repeat it; check it again shortly.`;
-  return moveCall(tx, call, { status: 'approved', text, decidedBy: approver, lease: newLease(tx.now) }, approver);
+  const text = canSend
+    ? `Call ${call.id} is approved and about to be sent. Do not repeat it; check it again shortly.`
+    : `Call ${call.id} is approved, and not sent yet: it runs as ${call.card?.actor.username}, who is not signed in here. It is sent by a server that they are signed in to, or when they run \`reins approve ${call.id}\`.`;
+  // A lease that has already run out leaves the call to whichever process has the requester's connection.
+  const lease = canSend ? newLease(tx.now) : { ...newLease(tx.now), until: tx.now };
+  return moveCall(tx, call, { status: 'approved', text, decidedBy: approver, lease }, approver);
 }
 
 /** Follows a send that another caller owns, and finishes it if that caller has died. */

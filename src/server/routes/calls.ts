@@ -54,12 +54,14 @@ export const callRoutes = {
         conversationId: name.optional(),
         recordId: name.optional().describe('Only actions on this record'),
         everyone: flag.describe("Everyone's calls, with View All Data"),
+        toApprove: flag.describe("Other people's calls that wait for a second person, and that you may approve"),
         ...page,
       }),
       reply: z.array(callSchema),
     },
     ({ caller, query: { status, agent, ...filter } }, { gate }) => {
       checkEveryone(caller, filter.everyone);
+      if (filter.toApprove && !mayDecide(caller)) checkEveryone(caller, true);
       return gate.list(caller.user.id, { ...filter, statuses: status, agent: agentFor(caller, agent) });
     },
   ),
@@ -97,5 +99,11 @@ export const callRoutes = {
 export async function readableCall(gate: Gate, caller: Caller, id: string): Promise<Call> {
   const call = await gate.get(caller.user.id, id);
   if (mayRead(caller, call)) return call;
+  const withinKey = mayDecide(caller) && mayRead(caller, { ...call, userId: caller.user.id });
+  if (withinKey && (await gate.isApprover(caller.user.id, id))) return call;
   throw noSuchCall(id);
+}
+
+function mayDecide({ key }: Caller): boolean {
+  return !key || key.scopes.includes('approve');
 }

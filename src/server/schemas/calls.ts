@@ -50,6 +50,11 @@ export const cardSchema = schemaOf<Card>('Card', {
   notes: z.array(phrase),
   isImport: z.literal(true).optional(),
   repeatOf: z.object({ id: text, at: time }).optional(),
+  approvers: z
+    .array(z.object({ rule: text, groups: z.array(text), permissionSets: z.array(text) }))
+    .optional()
+    .describe("Who must approve in the requester's place"),
+  untrusted: z.array(text).optional().describe("Where the agent had read outsiders' text"),
   digest: text.describe('What an approval is bound to'),
   expiresAt: time,
 });

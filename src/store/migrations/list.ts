@@ -2,6 +2,7 @@ import { createAttachments } from './attachments.ts';
 import { createAudit } from './audit.ts';
 import { createCalls } from './calls.ts';
 import { createConversations } from './conversations.ts';
+import { createCounters } from './counters.ts';
 import { createCredentials } from './credentials.ts';
 import { createDefinitions } from './definitions.ts';
 import { createDeploys } from './deploys.ts';
@@ -16,6 +17,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   calls: createCalls,
   attachments: createAttachments,
   conversations: createConversations,
+  counters: createCounters,
   definitions: createDefinitions,
   credentials: createCredentials,
   secrets: createSecrets,

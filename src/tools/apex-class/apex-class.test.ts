@@ -56,7 +56,7 @@ it('passes numbers, dates, lists of ids, records and Apex-defined values in thei
   const draft = { Name: 'Draft', attributes: { type: 'User' } };
   const args = { count: '3', due: '2027-03-01', accountIds: [id.slice(0, 15)], draft, line: { sku: 'A-1' } };
   const call = await h.as('admin').act('Current', args);
-  expect(JSON.parse(call.text.split('\n')[1])).toEqual({
+  expect(JSON.parse(call.text.split('\n').at(-1))).toEqual({
     ...args,
     count: 3,
     accountIds: [id],

@@ -123,7 +123,7 @@ describe('a Flow tool', () => {
     expect((await offered('escalate')).reach.systemMode).toBe('yes');
     const caseId = await idOf("Case WHERE Subject = 'Display shows error E4'");
     const call = await h.as('rep').act('escalate', { caseId });
-    expect(call.card.notes.map(inEnglish)).toEqual([expect.stringContaining('runs in system mode')]);
+    expect(call.card.notes.slice(0, 1).map(inEnglish)).toEqual([expect.stringContaining('runs in system mode')]);
     expect(detailsOf(call)[0]).toContain('Display shows error E4');
     expect(await idOf(`Case WHERE Id = '${caseId}' AND Status = 'Escalated'`)).toBe(caseId);
   });
@@ -138,7 +138,7 @@ describe('a Flow tool', () => {
     expect((await offered('summary')).reach.systemMode).toBe('no');
     const call = await h.as('rep').call('summary', { accountId: await idOf("Account WHERE Name = 'Café Aurora'") });
     expect(call.status).toBe('succeeded');
-    expect(JSON.parse(call.text)).toMatchObject({ accountName: 'Café Aurora', serviceTier: 'Gold' });
+    expect(JSON.parse(call.text.split('\n').at(-1))).toMatchObject({ accountName: 'Café Aurora', serviceTier: 'Gold' });
   });
 });
 

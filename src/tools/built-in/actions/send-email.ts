@@ -71,7 +71,10 @@ async function planEmails(args: Args, context: RunContext): Promise<Plan> {
         ...(emails.length > 1 ? [phrase('Each recipient gets a separate email.')] : []),
         ...unlogged.map(({ name }) => phrase('The email to {{name}} has no record to be logged on.', { name })),
       ],
-      watched: recipients.map(({ watched }) => watched),
+      watched: [
+        ...recipients.map(({ watched }) => watched),
+        ...(related ? [{ object: related.object.name, id: related.id, values: {} }] : []),
+      ],
       messages: emails.length,
     },
     steps: emails.map((email) => ({ ...standardAction('emailSimple', inputOf(email, related)), target: email.to.id })),

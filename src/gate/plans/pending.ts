@@ -1,0 +1,88 @@
+import type { Card } from '../../core/card.ts';
+import { inEnglish } from '../../core/phrase.ts';
+import type { Transaction } from '../../store/transaction.ts';
+import { costOfPlan } from '../budgets/charges.ts';
+import { assertAffordable } from '../budgets/ledger.ts';
+import type { Attempt } from '../calls/attempt.ts';
+import type { FrozenPlan, StoredCall } from '../calls/stored-call.ts';
+import type { GateContext } from '../context.ts';
+import type { Admission } from '../offer/admission.ts';
+import { annotate } from '../rules/review.ts';
+import { describeApprovers } from '../rules/wording.ts';
+import { leftOutText } from '../sending/outcome-text.ts';
+import { canCarryOut, exposureOf, resultsOf } from '../untrusted/exposure.ts';
+import type { Examined } from './examine.ts';
+
+interface Holding {
+  gate: GateContext;
+  admission: Admission;
+  attempt: Attempt;
+  undo: boolean;
+}
+
+/** Decides, in the commit that stores it, whether a plan fits the budgets and whether it waits for a person. */
+export async function pendingCall(tx: Transaction, holding: Holding, examined: Examined): Promise<StoredCall> {
+  const { gate, admission, attempt, undo } = holding;
+  const { call, earlier } = attempt;
+  const { agent } = admission;
+  const { header, intentKey } = examined.plan;
+  const cost = undo || header.source ? undefined : costOfPlan(call, header, examined.card, examined.size);
+  if (cost) await assertAffordable(tx, call, agent.budgets, cost);
+
+  const repeatOf = await lastApplied(tx, intentKey);
+  // Arguments that were written under an outsider's influence stay so, however much later they are renewed.
+  const exposure = [...new Set([...(earlier?.card?.untrusted ?? []), ...(await exposureOf(tx, call, agent))])];
+  const kind = admission.snapshot.catalog.tools.get(call.tool)?.kind;
+  const unattended =
+    call.category === 'read'
+      ? !examined.review.asksPerson && !(exposure.length > 0 && canCarryOut(kind, header.effects))
+      : examined.review.automatic !== undefined && exposure.length === 0 && !repeatOf;
+  const automatic = unattended && !earlier && !undo ? (examined.review.automatic ?? []) : undefined;
+
+  const review = { ...examined.review, automatic };
+  const plan = { ...examined.plan, review, cost, outputs: attempt.opaque ? resultsOf(call.tool, agent) : undefined };
+  const card = annotate({ ...examined.card, ...(repeatOf && { repeatOf }) }, review, exposure);
+  const text = heldText(gate, call.id, plan, card);
+  return attempt.ending({ status: 'pending', text, plan, ...((call.category === 'action' || !automatic) && { card }) });
+}
+
+async function lastApplied({ db }: Transaction, intentKey: string): Promise<Card['repeatOf']> {
+  const earlier = await db
+    .selectFrom('calls')
+    .select(['id', 'updated_at'])
+    .where('intent_key', '=', intentKey)
+    .where('status', 'in', ['succeeded', 'partial'])
+    .orderBy('id', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+  return earlier && { id: earlier.id, at: new Date(earlier.updated_at).toISOString() };
+}
+
+function heldText(gate: GateContext, id: string, { header, review }: FrozenPlan, card: Card): string {
+  const { create, update } = card.counts;
+  const lines = [
+    `Call ${id} is held for approval: ${inEnglish(card.title)}. Nothing has changed yet.`,
+    header.lane && `To create: ${create}. To update: ${update}. ${leftOutText(card)}`.trim(),
+    ...(header.source ? card.details.map(({ label, value }) => `${inEnglish(label)}: ${value}`) : []),
+    card.repeatOf && `It repeats call ${card.repeatOf.id}, which was already applied.`,
+    review.approvers.length > 0
+      ? `${describeApprovers(review.approvers)} It is now among their calls to approve.`
+      : (gate.options.howToApprove?.(id) ?? 'Only the user can approve it.'),
+  ];
+  return lines.filter(Boolean).join('\n');
+}
+
+/** A plan with nothing to send needs no approval. */
+export function emptyCall(attempt: Attempt, { plan, card, review }: Examined): StoredCall {
+  const text = `Call ${attempt.call.id} has nothing to send. ${leftOutText(card)}`.trim();
+  const ended = { text, card, plan: { ...plan, review, intentKey: attempt.call.id } };
+  if (card.counts.rejected === 0 || card.counts.unchanged > 0) return attempt.ending({ ...ended, status: 'succeeded' });
+  const message = `All ${card.counts.rejected} rows were rejected.`;
+  const error = {
+    code: 'all_rows_rejected',
+    layer: 'input',
+    message,
+    next: 'Correct the rows and try again.',
+  } as const;
+  return attempt.ending({ ...ended, status: 'refused', error });
+}
