@@ -22,7 +22,7 @@ interface Subject {
 const keys = new WeakMap<Agent, string>();
 
 /** Equal for agents that are narrowed in the same way, and undefined for one that is not narrowed. */
-export function accessKey(agent: Agent): string | undefined {
+function accessKey(agent: Agent): string | undefined {
   if (!agent.access) return undefined;
   const key = keys.get(agent) ?? digestOf([agent.access, agent.beyondAccess ?? []]);
   keys.set(agent, key);
