@@ -64,7 +64,7 @@ test.each(['auto', 'legacy'])('a client (%s) signs in, reads, and writes once a 
   const authProvider = clientMemory(redirectUri());
   await expect(connect(mode, { authProvider })).rejects.toThrow();
   const { page, back } = await answerConsent(browser, String(authProvider.saved.signInUrl));
-  expect(page.text).toMatch(/Test client.*get_current_user.*only you approve.*create_records/s);
+  expect(page.text).toMatch(/Test client.*get_current_user.*never approve.*create_records/s);
   await new StreamableHTTPClientTransport(new URL(`${site.url}/mcp/test`), { authProvider }).finishAuth(
     back.searchParams,
   );

@@ -21,7 +21,7 @@ export function consentPage(c: Http, asked: Asked, offer: Offer): Promise<Respon
   <dt>Access goes to</dt><dd>${destinationOf(asked.redirectUri)}</dd>
 </dl>
 ${toolList('It can read, as far as you can', reads)}
-${toolList('It can propose, and only you approve', actions)}
+${toolList('It can propose, but never approve', actions)}
 <p><small>The client chose its own name, so go on only if you just started this yourself. It never gets your Salesforce
 sign-in. Its access lasts up to ${KEY_DAYS.usual} days, and you can revoke it with your keys.</small></p>
 <form method="post">
