@@ -6,6 +6,7 @@ import { orgRequests } from './org-requests.ts';
 import { startUp } from './start-up.ts';
 import { stdio } from './stdio.ts';
 import { tokens } from './tokens.ts';
+import { undo } from './undo.ts';
 
 /** In the order of the table. */
 export const SCENARIOS: Scenario[] = [
@@ -18,4 +19,5 @@ export const SCENARIOS: Scenario[] = [
   startUp,
   manyTools,
   agentTurns,
+  undo,
 ];

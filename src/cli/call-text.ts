@@ -30,16 +30,18 @@ function nextStep({ id, status }: Call, settings: Settings): string | undefined 
   }
 }
 
-/** An import's card and text show only examples. */
+/** The card and text of an import or a large undo show only examples. */
 function downloads({ id, status, card }: Call, settings: Settings): string[] {
-  if (!card?.isImport) return [];
+  const large =
+    card?.undoes && card.changes.length + card.rejected.length < Object.values(card.counts).reduce((a, b) => a + b);
+  if (!card || !(card.isImport || large)) return [];
   const command = (kind: string): string => `"${commandLine(settings, `calls ${id} --download ${kind}`)}"`;
   const whole =
     status === 'pending'
       ? `See every row with ${command('plan')}.`
       : `See each row's result with ${command('report')}.`;
   const hasRejects = card.counts.rejected > 0 || status === 'partial' || status === 'failed';
-  return hasRejects ? [whole, `Get the rows to correct with ${command('rejected')}.`] : [whole];
+  return hasRejects && card.isImport ? [whole, `Get the rows to correct with ${command('rejected')}.`] : [whole];
 }
 
 export function statusText(status: CallStatus): Text {

@@ -16,7 +16,10 @@ export function cardText(card: Card): Text {
     heading(card),
     ...card.changes.map(change),
     remainder(card),
-    card.rejected.map(({ line, reason }) => [styled('red', `Line ${line} is left out: `), oneLine(reason)]),
+    card.rejected.map(({ line, reason }) => [
+      styled('red', card.undoes ? 'Left alone: ' : `Line ${line} is left out: `),
+      oneLine(reason),
+    ]),
     card.details.flatMap(({ label, value }) => detail(inEnglish(label), value)),
     warnings(card),
   ].filter((section) => section.length > 0);
@@ -34,10 +37,14 @@ export function localTime(time: string | number): string {
   return shifted.toISOString().slice(0, 16).replace('T', ' ');
 }
 
-function heading({ org, actor, effects, counts }: Card): Text[] {
+function heading({ org, actor, effects, counts, undoes }: Card): Text[] {
   const counted = Object.entries(counts).filter(([, count]) => count > 0);
   const total = counted.reduce((sum, [, count]) => sum + count, 0);
-  const summary = counted.map(([what, count]) => `${count} ${/ed$/.test(what) ? what : `to ${what}`}`).join(', ');
+  const worded = (what: string): string => {
+    if (undoes && what === 'rejected') return 'left alone';
+    return /ed$/.test(what) ? what : `to ${what}`;
+  };
+  const summary = counted.map(([what, count]) => `${count} ${worded(what)}`).join(', ');
   const row = (label: string, text: Text): Text => [styled('dim', label.padEnd(9)), text];
   return [
     row('Org', [oneLine(org.name), ' ', ENVIRONMENTS[org.environment]]),

@@ -5,10 +5,12 @@ import { DOWNLOAD_KINDS } from '../gate/downloads/download.ts';
 import type { Invocation } from './command.ts';
 import { oneOf } from './options.ts';
 
-export function printDownload(
-  { args: [id], settings, out, stdout }: Invocation<[string?]>,
-  given: string,
-): Promise<number> {
+export function printDownload(invocation: Invocation<[string?]>, given: string): Promise<number> {
+  const {
+    args: [id],
+    settings,
+    out,
+  } = invocation;
   const kind = oneOf('--download', given, DOWNLOAD_KINDS);
   if (id === undefined || out.json) {
     const message = '--download prints one call as CSV, so it needs an id and does not go with --json.';
@@ -16,9 +18,16 @@ export function printDownload(
   }
   return asUser(settings, async ({ gate, user }) => {
     const { text } = await gate.download(user.id, id, kind);
-    // On a screen, control characters in a cell are shown instead of obeyed.
-    if (out.onScreen) for await (const piece of text) out.write(piece.replaceAll('\r\n', '\n'));
-    else await pipeline(text, stdout, { end: false });
+    await printPieces(invocation, text);
     return 0;
   });
+}
+
+/** On a screen, control characters in the text are shown instead of obeyed. */
+export async function printPieces(
+  { out, stdout }: Pick<Invocation, 'out' | 'stdout'>,
+  text: AsyncIterable<string>,
+): Promise<void> {
+  if (out.onScreen && !out.json) for await (const piece of text) out.write(piece.replaceAll('\r\n', '\n'));
+  else await pipeline(text, stdout, { end: false });
 }

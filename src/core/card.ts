@@ -44,12 +44,14 @@ export interface Card {
   counts: CardCounts;
   /** Every change in the plan's order or, for a background job, examples. */
   changes: CardChange[];
-  /** Examples of the rows that will not be sent. */
-  rejected: { line: number; reason: string }[];
+  /** Examples of the rows that will not be sent, or of what an undo leaves alone. */
+  rejected: { line?: number; reason: string }[];
   details: { label: Phrase; value: string }[];
   notes: Phrase[];
   /** Its whole list, its report and its rejected rows can be downloaded. */
   isImport?: true;
+  /** The ids of the calls that it reverses. Its whole list and its report can be downloaded. */
+  undoes?: string[];
   /** An earlier call that already did this. */
   repeatOf?: { id: string; at: string };
   /** Who must approve in the requester's place. The notes say the same in words, as they do for `untrusted`. */

@@ -40,6 +40,8 @@ export interface RecordsStep {
   allowDuplicates?: boolean;
   /** Lets duplicate rules compare with records that the user cannot see, as they always do under Bulk API. */
   matchUnshared?: boolean;
+  /** For a delete: a record that another one points to by then is skipped. */
+  onlyChildless?: boolean;
   /** Names by id, like the header's, for a plan whose steps are produced lazily. */
   names?: Record<string, string>;
 }
@@ -73,7 +75,7 @@ export interface McpStep extends RemoteRef {
 /** Rows that the plan accounts for but does not send. */
 export interface LeftOutStep {
   transport: 'none';
-  rows: { line: number; outcome: 'unchanged' | 'rejected'; id?: string; reason?: string }[];
+  rows: { line?: number; outcome: 'unchanged' | 'rejected'; id?: string; reason?: string }[];
 }
 
 export type Step = RecordsStep | ActionStep | McpStep | LeftOutStep;
@@ -125,6 +127,8 @@ export interface PlanHeader {
   /** Makes the plan a background job that continues after a crash. Jobs of one lane run one at a time. */
   lane?: string;
   source?: PlanSource;
+  /** Set by the gate: the calls that this plan reverses, and the fields that they wrote. */
+  undo?: { calls: string[]; fields: string[] };
   /** Set by the gate when a person dropped rows, so that the call's arguments ask for more than the plan does. */
   narrowed?: boolean;
   /** Set by the gate: the digest of the agent's `access`, against which the plan was checked. */

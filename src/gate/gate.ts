@@ -12,12 +12,13 @@ import { admit, agentsFor, assertRunning } from './offer/admission.ts';
 import { buildOffer } from './offer/offer.ts';
 import { type PreviewRequest, preview } from './plans/preview.ts';
 import { renew, revise } from './plans/replan.ts';
-import type { CallFilter, CallRequest, Offer, Session } from './requests.ts';
+import type { CallFilter, CallRequest, Offer, Session, UndoRequest } from './requests.ts';
 import { isApprover } from './rules/approvers.ts';
 import { recover } from './sending/carry-out.ts';
 import { type ApproveOptions, approve, deny, type Ruling, settle } from './sending/decisions.ts';
 import { type StopWatch, StopWatcher } from './stop-watch.ts';
 import { resume, type Stop, type StopRequest, type StopResult, stop, toStop } from './stops.ts';
+import { undo } from './undo/undo.ts';
 
 /**
  * The one way to use a tool: offer, validate, plan, approve, send, record. `call` answers a refusal with a refused
@@ -95,6 +96,11 @@ export class Gate {
 
   revise(userId: string, id: string, keep: number[]): Promise<Call> {
     return revise(this.#context, userId, id, keep).then(toCall);
+  }
+
+  /** Proposes a reversal, which is held like any action. Like `call`, it answers a refusal with a refused call. */
+  undo(request: UndoRequest): Promise<Call> {
+    return this.#context.track(undo(this.#context, request)).then(toCall);
   }
 
   stop(request: StopRequest): Promise<StopResult> {

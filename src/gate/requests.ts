@@ -61,3 +61,12 @@ export interface CallFilter {
   before?: string | undefined;
   limit?: number | undefined;
 }
+
+/** What to reverse. A range takes ISO times, of which `from` is included and `to` is not. */
+export type UndoTarget = { callId: string } | { conversationId: string } | { agent: string; from: string; to?: string };
+
+export interface UndoRequest extends Pick<Session, 'userId' | 'channel'> {
+  target: UndoTarget;
+  /** Keeps to the user's own calls, whatever their rights. */
+  ownOnly?: boolean | undefined;
+}

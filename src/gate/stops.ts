@@ -3,7 +3,7 @@ import { suggest } from '../core/nearest.ts';
 import { isId, longId } from '../salesforce/ids.ts';
 import type { StopRow } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
-import { endWithout, openCalls } from './calls/stored-call.ts';
+import { endWithout, openCalls, updateCall } from './calls/stored-call.ts';
 import type { GateContext, Snapshot } from './context.ts';
 import { abandonSteps } from './plans/steps.ts';
 import { namesUser } from './users.ts';
@@ -36,11 +36,15 @@ interface Subject {
   userId: string;
   agent: string;
   tool?: string;
+  /** Only a stop of the user themselves then counts. */
+  despiteStops?: boolean | undefined;
 }
 
 export function stoppedBy(stops: StopRow[], subject: Subject): Problem | undefined {
   const targets = { all: '', agent: subject.agent, tool: subject.tool, user: subject.userId };
-  const stop = stops.find(({ scope, target }) => targets[scope] === target);
+  const stop = stops.find(
+    ({ scope, target }) => targets[scope] === target && (!subject.despiteStops || scope === 'user'),
+  );
   if (!stop) return undefined;
   const what = { all: 'Reins', agent: `The agent ${stop.target}`, tool: `The tool ${stop.target}`, user: 'This user' };
   return {
@@ -75,8 +79,10 @@ export async function stop(gate: GateContext, request: StopRequest): Promise<Sto
     tx.audit({ type: 'stop.set', userId: by, payload: { scope, target, reason } });
     const result: StopResult = { cancelled: [], sending: [] };
     for (const call of await openCalls(tx.db, ['approved', 'sending'])) {
-      const problem = stoppedBy([row], call);
+      // An undo gets past the stops that its approver knew of, and no later one.
+      const problem = stoppedBy([row], { ...call, despiteStops: false });
       if (!problem) continue;
+      if (call.despiteStops) await updateCall(tx, call, { despiteStops: false });
       if (call.status === 'approved') await endWithout(tx, call, 'cancelled', problem, by);
       // Settled here rather than at the next step, so that a quick `resume` does not let the rest through.
       else await abandonSteps(tx, call.id, 'waiting', { state: 'not-sent', problem });

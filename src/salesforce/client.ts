@@ -7,6 +7,7 @@ import { exchange, type HttpReply, type HttpRequest, isLoopback, type NoReply } 
 import type { ApiUsage } from './org.ts';
 import { OrgError, type RequestObserver, type WriteReply, type WriteRequest } from './org.ts';
 import { isBadToken, orgError, problemFromOrg } from './problems.ts';
+import { soapRefusal } from './soap.ts';
 
 export interface Tokens {
   current(): Promise<string>;
@@ -95,6 +96,8 @@ export class OrgClient {
     }
     const { status } = reply;
     const body = bodyOf(reply);
+    const errorCode = soapRefusal(status, reply.text);
+    if (errorCode) return { outcome: 'rejected', status, body: null, problem: problemFromOrg(400, { errorCode }) };
     if (status >= 500) return unknown(problemFromOrg(status, body));
     if (status >= 300) {
       return {
@@ -168,14 +171,14 @@ export class OrgClient {
 function rejectsToken(reply: HttpReply | NoReply): boolean {
   if (!('text' in reply)) return false;
   const { status, text } = reply;
-  const isSoapFault = status === 500 && isXml(reply) && /<faultcode>\w+:INVALID_SESSION_ID</.test(text);
-  return status === 401 || isBadToken(status, text) || isSoapFault;
+  return status === 401 || isBadToken(status, text) || soapRefusal(status, text) === 'INVALID_SESSION_ID';
 }
 
-function toHttp({ method, path, headers: own = {}, body }: WriteRequest): HttpRequest {
+function toHttp({ method, path, headers: own = {}, body }: WriteRequest): Outgoing {
   const headers: Record<string, string> = { ...WRITE_HEADERS };
   if (body !== undefined) headers['content-type'] = 'application/json';
   for (const [name, value] of Object.entries(own)) headers[name.toLowerCase()] = value;
+  if (typeof body === 'function') return (token) => ({ method, path, headers, body: body(token) });
   const raw = body === undefined || typeof body === 'string' || body instanceof Uint8Array;
   return { method, path, headers, body: raw ? body : JSON.stringify(body) };
 }

@@ -131,8 +131,8 @@ export interface WriteRequest {
   /** Relative to the API version's root, unless it starts with `/services`. */
   path: string;
   headers?: Record<string, string>;
-  /** Text and bytes go as they are, under the given content type; anything else goes as JSON. */
-  body?: object | string | Uint8Array;
+  /** Text and bytes go as they are, under the given content type; a function gets the token, for SOAP; all else is JSON. */
+  body?: object | string | Uint8Array | ((token: string) => string);
 }
 
 /**

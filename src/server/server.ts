@@ -15,6 +15,7 @@ import { createApp } from './app.ts';
 import { Cookie } from './auth/cookies.ts';
 import { Credentials } from './auth/credentials.ts';
 import { issueTicket } from './auth/sessions.ts';
+import { startCheckpoints } from './checkpoint-timer.ts';
 import { consoleFiles } from './console-files.ts';
 import { standardHeaders } from './headers.ts';
 import { McpServices } from './mcp-services.ts';
@@ -42,6 +43,8 @@ export interface ServerOptions {
   /** Served besides the usual ones. */
   routes?: Record<string, Route>;
   consoleFolder?: string;
+  /** How often the audit is signed. */
+  checkpointMs?: number;
   /** Keeps its address from held calls and from other commands, for a server that lasts only a while. */
   unlisted?: boolean;
 }
@@ -94,6 +97,7 @@ export async function startServer(reins: Reins, options: ServerOptions = {}): Pr
     sendNotices(site.url).catch(toProblem);
   }, RECOVER_MS);
   const deploying = setInterval(() => services.deploys.advance(), RECOVER_MS);
+  const endCheckpoints = startCheckpoints(reins, options.checkpointMs);
   return {
     url: site.url,
     address: addressOf(host, port),
@@ -103,7 +107,7 @@ export async function startServer(reins: Reins, options: ServerOptions = {}): Pr
       clearInterval(recovery);
       clearInterval(deploying);
       await withdraw?.().catch(toProblem);
-      await Promise.all([drain(server), services.chat.close(), services.mcp.close()]);
+      await Promise.all([drain(server), endCheckpoints(), services.chat.close(), services.mcp.close()]);
       // A request that was already on its way may have begun one more turn.
       await Promise.all([services.chat.close(), services.mcp.close()]);
       await services.deploys.close();

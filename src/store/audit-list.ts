@@ -1,5 +1,8 @@
+import type { SelectQueryBuilder } from 'kysely';
 import type { Json } from '../core/json.ts';
+import type { Db } from './database.ts';
 import type { Store } from './store.ts';
+import type { Tables } from './tables.ts';
 
 export interface AuditEntry {
   seq: number;
@@ -13,7 +16,7 @@ export interface AuditEntry {
   payload?: Json;
 }
 
-export interface AuditQuery {
+export interface AuditFilter {
   callId?: string | undefined;
   userId?: string | undefined;
   agent?: string | undefined;
@@ -24,16 +27,27 @@ export interface AuditQuery {
   /** Times, of which `from` is included and `to` is not. */
   from?: number | undefined;
   to?: number | undefined;
-  /** The last `seq` of the previous page. */
-  before?: number | undefined;
-  limit: number;
   /** Payloads hold customer data. They come only for this user's own entries, or for all with View All Data. */
   reader?: { id: string; viewAllData: boolean } | undefined;
 }
 
+export interface AuditQuery extends AuditFilter {
+  /** The last `seq` of the previous page. */
+  before?: number | undefined;
+  limit: number;
+}
+
+type EntryRow = Omit<AuditEntry, 'at' | 'payload'> & { at: number; payload?: string | null };
+
 /** Newest first. */
-export async function listAudit({ db }: Store, filter: AuditQuery): Promise<AuditEntry[]> {
-  const { callId, userId, agent, tool, type, recordId, from, to, before, limit, reader } = filter;
+export async function listAudit({ db }: Store, { before, limit, ...filter }: AuditQuery): Promise<AuditEntry[]> {
+  let query = matchingEntries(db, filter);
+  if (before !== undefined) query = query.where('audit.seq', '<', before);
+  return (await query.orderBy('audit.seq', 'desc').limit(limit).execute()).map((row) => toEntry(row, filter));
+}
+
+export function matchingEntries(db: Db, filter: AuditFilter): SelectQueryBuilder<Tables, 'audit', EntryRow> {
+  const { callId, userId, agent, tool, type, recordId, from, to, reader } = filter;
   let query = db
     .selectFrom('audit')
     .leftJoin('users', 'users.id', 'audit.user_id')
@@ -47,11 +61,13 @@ export async function listAudit({ db }: Store, filter: AuditQuery): Promise<Audi
   }
   if (from !== undefined) query = query.where('at', '>=', from);
   if (to !== undefined) query = query.where('at', '<', to);
-  if (before !== undefined) query = query.where('audit.seq', '<', before);
-  const rows = await query.orderBy('audit.seq', 'desc').limit(limit).execute();
-  return rows.map(({ payload, ...entry }) => ({
+  return query as unknown as SelectQueryBuilder<Tables, 'audit', EntryRow>;
+}
+
+export function toEntry({ payload, ...entry }: EntryRow, { reader }: AuditFilter): AuditEntry {
+  return {
     ...entry,
     at: new Date(entry.at).toISOString(),
     ...(payload && (reader?.viewAllData || reader?.id === entry.userId) ? { payload: JSON.parse(payload) } : {}),
-  }));
+  };
 }

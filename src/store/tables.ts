@@ -173,6 +173,7 @@ export interface Tables {
   users: { id: string; username: string; name: string };
   audit: AuditRow;
   audit_payloads: { seq: number; payload: string };
+  audit_checkpoints: { seq: number; body: string };
   calls: CallRow;
   steps: StepRow;
   call_keys: { user_id: string; key: string; request_digest: string; call_id: string };

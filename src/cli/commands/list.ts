@@ -200,6 +200,18 @@ export const COMMANDS: Command[] = [
     load: () => import('./settle.ts'),
   },
   {
+    name: 'undo',
+    summary: 'Propose the reversal of a call, a conversation, or what an agent did in a range of time',
+    arguments: { '[id]': 'The call or import to undo' },
+    options: {
+      '--conversation <id>': 'All calls of this conversation',
+      '--agent <name>': "This agent's calls: yours or, for an admin with View All Data, everyone's",
+      '--from <time>': 'With --agent: sent at or after this time, such as "2027-01-31 14:05" or 2h',
+      '--to <time>': 'With --agent: sent before this time',
+    },
+    load: () => import('./undo.ts'),
+  },
+  {
     name: 'stop',
     summary: 'Stop everything, or one agent, tool or user, in every process at once. Needs no org',
     options: { ...STOP_TARGETS, '--reason <text>': 'Why, for those who are refused and for the audit' },
@@ -319,6 +331,27 @@ export const COMMANDS: Command[] = [
   {
     name: 'audit verify',
     summary: "Check the audit trail's hash chain. Needs no org",
+    options: {
+      '--checkpoint <file>': 'Also check it against checkpoints that were kept elsewhere',
+      '--public-key <key>': 'The key that must have signed them',
+    },
     load: () => import('./audit-verify.ts'),
+  },
+  {
+    name: 'audit checkpoint',
+    summary: 'Sign the audit trail as it stands, and print the checkpoint to keep elsewhere. Needs no org',
+    options: { '--all': 'Print the earlier checkpoints too' },
+    load: () => import('./audit-checkpoint.ts'),
+  },
+  {
+    name: 'audit export',
+    summary: 'Print the audit trail, oldest first',
+    options: {
+      '--format <name>': 'jsonl or csv. The default is jsonl',
+      '--details': 'Add what each entry recorded: for your own, or for all if you have View All Data',
+      '--from <time>': 'Only entries at or after this time, such as "2027-01-31 14:05" or 2h',
+      '--to <time>': 'Only entries before this time',
+    },
+    load: () => import('./audit-export.ts'),
   },
 ];

@@ -138,7 +138,7 @@ async function checkCall(gate: GateContext, asking: StoredCall): Promise<StoredC
   const { args, userId, agent } = asking;
   const id = String((await checkArguments(SYSTEM_TOOLS.check_call.inputSchema, args)).id);
   const checked = await ownCall(gate, userId, id);
-  if (checked.agent !== agent) throw noSuchCall(id);
+  if (checked.agent !== agent || checked.plan?.header.undo) throw noSuchCall(id);
   return again(gate, asking, checked, 'check_call');
 }
 

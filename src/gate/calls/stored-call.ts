@@ -29,6 +29,8 @@ export interface FrozenPlan {
 export interface StoredCall extends Call {
   plan?: FrozenPlan;
   continuation?: Json;
+  /** Set on an admin's undo, which may be proposed and approved under a stop. */
+  despiteStops?: boolean | undefined;
   /** The sources of the untrusted text in `text`. */
   untrusted?: string[] | undefined;
   charge?: Charge | undefined;
@@ -37,7 +39,7 @@ export interface StoredCall extends Call {
 
 export type PlannedCall = StoredCall & { plan: FrozenPlan };
 
-export function toCall({ plan, continuation, untrusted, charge, lease, ...call }: StoredCall): Call {
+export function toCall({ plan, continuation, untrusted, charge, despiteStops, lease, ...call }: StoredCall): Call {
   return call;
 }
 

@@ -16,11 +16,15 @@ export interface Download {
 
 export async function download(gate: GateContext, userId: string, id: string, kind: DownloadKind): Promise<Download> {
   const call = await visibleCall(gate, userId, id);
-  const source = call.plan?.header.source;
+  const { source, undo } = call.plan?.header ?? {};
+  const { planList, report } = await import('./row-lists.ts');
+  if (undo && kind !== 'rejected') {
+    const text = { plan: planList, report }[kind](gate.store, call as PlannedCall, undo);
+    return { name: `undo-${call.id}-${kind}.csv`, text };
+  }
   if (!source) {
     throw new ReinsError('input', 'no_download', `Call ${id} has no dry run of an import.`, 'Look at the call itself.');
   }
-  const { planList, report } = await import('./row-lists.ts');
   const { rejectedRows } = await import('./rejected-rows.ts');
   const write = { plan: planList, report, rejected: rejectedRows }[kind];
   return { name: `import-${call.id}-${kind}.csv`, text: await write(gate.store, call as PlannedCall, source) };

@@ -32,8 +32,14 @@ export async function* fatesOf({ db }: Store, call: PlannedCall): AsyncIterable<
 
 function fatesIn({ plan, status }: PlannedCall, { step, state, outcome }: StoredStep): Fate[] {
   if (step.transport === 'none') {
-    const object = plan.header.lane ?? '';
-    return step.rows.map(({ line, outcome: result, id = '', reason = '' }) => ({ line, object, result, id, reason }));
+    const object = plan.header.source ? (plan.header.lane ?? '') : '';
+    return step.rows.map(({ line = 0, outcome: result, id = '', reason = '' }) => ({
+      line,
+      object,
+      result,
+      id,
+      reason,
+    }));
   }
   if (!changesRecords(step)) return [];
   const undone = UNDONE[state === 'waiting' && NEVER_SENT.includes(status) ? 'not-sent' : state];

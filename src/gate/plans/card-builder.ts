@@ -29,7 +29,8 @@ export class CardBuilder {
     } else if (step.transport === 'none') {
       for (const { outcome, line, reason = '' } of step.rows) {
         this.counts[outcome]++;
-        if (outcome === 'rejected' && this.#rejected.length < EXAMPLES) this.#rejected.push({ line, reason });
+        const room = this.#rejected.length < EXAMPLES || !this.#header.lane;
+        if (outcome === 'rejected' && room) this.#rejected.push({ line, reason });
       }
     }
   }
@@ -51,6 +52,7 @@ export class CardBuilder {
       details: [...details, ...related],
       notes,
       ...(this.#header.source && { isImport: true }),
+      ...(this.#header.undo && { undoes: this.#header.undo.calls }),
       digest,
       expiresAt: new Date(expiresAt).toISOString(),
     };

@@ -31,7 +31,7 @@ export async function examine(
   const org = connection.reader();
   const rulebook = new Rulebook(agent.approvalRules, call, org);
   const touched = new Set<string>();
-  const guarded = { header, steps: rulebook.isEmpty ? steps : withGuards(steps, rulebook, org) };
+  const guarded = { header, steps: rulebook.isEmpty ? steps : withGuards({ header, steps }, rulebook, org) };
   const { plan, card, size } = await freeze(call, user, guarded, gate.store.clock, (row, step) => {
     if (changesRecords(step)) touched.add(step.object);
     return keeper.keep(row, step);

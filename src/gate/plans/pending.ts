@@ -1,5 +1,7 @@
 import type { Card } from '../../core/card.ts';
+import type { Problem } from '../../core/errors.ts';
 import { inEnglish } from '../../core/phrase.ts';
+import type { Operation } from '../../core/plan.ts';
 import type { Transaction } from '../../store/transaction.ts';
 import { costOfPlan } from '../budgets/charges.ts';
 import { assertAffordable } from '../budgets/ledger.ts';
@@ -59,10 +61,9 @@ async function lastApplied({ db }: Transaction, intentKey: string): Promise<Card
 }
 
 function heldText(gate: GateContext, id: string, { header, review }: FrozenPlan, card: Card): string {
-  const { create, update } = card.counts;
   const lines = [
     `Call ${id} is held for approval: ${inEnglish(card.title)}. Nothing has changed yet.`,
-    header.lane && `To create: ${create}. To update: ${update}. ${leftOutText(card)}`.trim(),
+    (header.lane || header.undo) && `${toSendText(card)} ${leftOutText(card)}`.trim(),
     ...(header.source ? card.details.map(({ label, value }) => `${inEnglish(label)}: ${value}`) : []),
     card.repeatOf && `It repeats call ${card.repeatOf.id}, which was already applied.`,
     review.approvers.length > 0
@@ -72,10 +73,23 @@ function heldText(gate: GateContext, id: string, { header, review }: FrozenPlan,
   return lines.filter(Boolean).join('\n');
 }
 
+function toSendText({ counts, undoes }: Card): string {
+  const operations: Operation[] = undoes ? ['undelete', 'update', 'delete'] : ['create', 'update'];
+  return operations.map((operation) => `To ${operation}: ${counts[operation]}.`).join(' ');
+}
+
+const NOTHING_TO_UNDO: Problem = {
+  code: 'nothing_to_undo',
+  layer: 'input',
+  message: 'Nothing of it can be put back.',
+  next: 'Its card says what is left alone, and what cannot be reversed.',
+};
+
 /** A plan with nothing to send needs no approval. */
 export function emptyCall(attempt: Attempt, { plan, card, review }: Examined): StoredCall {
   const text = `Call ${attempt.call.id} has nothing to send. ${leftOutText(card)}`.trim();
   const ended = { text, card, plan: { ...plan, review, intentKey: attempt.call.id } };
+  if (plan.header.undo) return attempt.ending({ ...ended, status: 'refused', error: NOTHING_TO_UNDO });
   if (card.counts.rejected === 0 || card.counts.unchanged > 0) return attempt.ending({ ...ended, status: 'succeeded' });
   const message = `All ${card.counts.rejected} rows were rejected.`;
   const error = {

@@ -7,6 +7,8 @@ import { endWithout, loadPlanned, type PlannedCall, type StoredCall } from '../c
 import { ownCall } from '../calls/views.ts';
 import type { GateContext } from '../context.ts';
 import { admit, assignedTool, usable } from '../offer/admission.ts';
+import type { UndoTarget } from '../requests.ts';
+import { undo } from '../undo/undo.ts';
 import { hold } from './hold.ts';
 import { stepsOf } from './steps.ts';
 
@@ -21,12 +23,20 @@ export async function renew(gate: GateContext, userId: string, id: string): Prom
     const message = `Call ${id} held only some of the rows that were asked for.`;
     throw new ReinsError('input', 'not_renewable', message, 'Ask for those rows again.');
   }
+  if (call.plan?.header.undo) {
+    const { ownOnly, ...target } = call.args as UndoTarget & { ownOnly?: boolean };
+    return undo(gate, { userId, channel: call.channel, target, ownOnly });
+  }
   return enter(gate, call, call);
 }
 
 /** Replaces a held call by a new one with only some of its card's changes, given by position. */
 export async function revise(gate: GateContext, userId: string, id: string, keep: number[]): Promise<StoredCall> {
   const call = (await ownCall(gate, userId, id)) as PlannedCall;
+  if (call.plan?.header.undo) {
+    const message = 'An undo cannot be narrowed, since its changes depend on each other.';
+    throw new ReinsError('input', 'not_revisable', message, 'Deny it, and undo the calls one at a time.');
+  }
   const kept = new Set(keep);
   const shown = call.card?.changes ?? [];
   if (call.status !== 'pending' || call.plan.header.lane || kept.size === 0 || !keep.every((at) => shown[at])) {

@@ -50,7 +50,7 @@ export async function recheckApprover(
 ): Promise<void> {
   const { decidedBy: userId = '', agent, plan } = call;
   const stillMay = async (): Promise<boolean> => {
-    if (stoppedBy(snapshot.stops, { userId, agent })) return false;
+    if (stoppedBy(snapshot.stops, { userId, agent, despiteStops: call.despiteStops })) return false;
     if (await gate.isSignedIn(userId)) return assertApprover(gate, userId, call).then(() => true);
     const active = await readRecords(requester, {
       object: 'User',
@@ -89,7 +89,7 @@ async function canRead(gate: GateContext, org: OrgReader, call: PlannedCall): Pr
       if (!changesRecords(step)) continue;
       const ids = step.rows.flatMap(({ id }) => id ?? []);
       const fields = step.rows.flatMap(({ before, after }) => Object.keys({ ...before, ...after }));
-      if (!(await sees(step.object, ids, fields, step.operation === 'undelete'))) return false;
+      if (!(await sees(step.object, ids, fields, call.plan.header.undo !== undefined))) return false;
     }
     const others = await otherRecords(org, call);
     return (await Promise.all([...others].map(([object, { ids, fields }]) => sees(object, ids, fields)))).every(

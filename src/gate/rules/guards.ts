@@ -8,21 +8,30 @@ import type { Rulebook } from './rulebook.ts';
  * Adds to each row the present values of the fields that rules read. The stored plan then holds all that the rules
  * go by, and the check before sending notices when any of it has changed.
  */
-export async function* withGuards(steps: Plan['steps'], rulebook: Rulebook, org: OrgReader): AsyncGenerator<Step> {
+export async function* withGuards({ header, steps }: Plan, rulebook: Rulebook, org: OrgReader): AsyncGenerator<Step> {
+  // Only an undo has steps on records that are still in the recycle bin.
+  const includeDeleted = header.undo !== undefined;
   for await (const step of steps) {
-    yield changesRecords(step) && step.operation !== 'create' ? await guarded(step, rulebook, org) : step;
+    yield changesRecords(step) && step.operation !== 'create'
+      ? await guarded(step, rulebook, org, includeDeleted)
+      : step;
   }
 }
 
-async function guarded(step: RecordsStep, rulebook: Rulebook, org: OrgReader): Promise<RecordsStep> {
+async function guarded(
+  step: RecordsStep,
+  rulebook: Rulebook,
+  org: OrgReader,
+  includeDeleted: boolean,
+): Promise<RecordsStep> {
   const read = (await rulebook.forStep(step)).flatMap(({ condition }) => condition?.fields ?? []);
   const fields = [...new Set(read.map(({ path }) => path))].filter((path) =>
     step.rows.some(({ before, guard = {} }) => !Object.hasOwn(before, path) && !Object.hasOwn(guard, path)),
   );
   if (fields.length === 0) return step;
-  const { object, operation, rows } = step;
+  const { object, rows } = step;
   const values = rows.flatMap(({ id }) => id ?? []);
-  const records = await readRecords(org, { object, fields, values, includeDeleted: operation === 'undelete' });
+  const records = await readRecords(org, { object, fields, values, includeDeleted });
   const byId = new Map(records.map((record) => [record.Id, record]));
   return {
     ...step,

@@ -14,6 +14,7 @@ import { abandonSteps, loadStep, stepsOf, tallySteps } from '../plans/steps.ts';
 import { needsSecondPerson, recheckApprover } from '../rules/approvers.ts';
 import { RULES_CHANGED } from '../rules/review.ts';
 import { Rulebook } from '../rules/rulebook.ts';
+import { admitUndo } from '../undo/admission.ts';
 import { withAwaitedIds } from './awaited-ids.ts';
 import { claimCall, claimStep, laneIsBusy, stillMine } from './claims.ts';
 import { conclude } from './conclude.ts';
@@ -92,6 +93,11 @@ class Sending {
   async #authorize(): Promise<Admission> {
     const call = this.#call;
     const snapshot = await this.#gate.snapshot();
+    if (call.plan.header.undo) {
+      const admission = await admitUndo(this.#gate, snapshot, call, this.#observe);
+      await this.#reviewAgain(admission);
+      return admission;
+    }
     assertRunning(snapshot, call);
     const admission = await admit(this.#gate, snapshot, call, this.#observe);
     const tool = assignedTool(admission, call.tool);

@@ -60,10 +60,10 @@ function wordRead(steps: StoredStep[], error: Problem | undefined): Outcome {
   return { status: 'succeeded', text: steps.flatMap(successLines).join('\n') || 'It returned nothing.' };
 }
 
-export function leftOutText({ counts, rejected }: Card): string {
+export function leftOutText({ counts, rejected, undoes }: Card): string {
   if (counts.unchanged + counts.rejected === 0) return '';
-  const examples = rejected.slice(0, 3).map(({ line, reason }) => `\nline ${line}: ${reason}`);
-  return `Unchanged: ${counts.unchanged}. Rejected: ${counts.rejected}.${examples.join('')}`;
+  const examples = rejected.slice(0, 3).map(({ line, reason }) => `\n${line ? `line ${line}: ` : ''}${reason}`);
+  return `Unchanged: ${counts.unchanged}. ${undoes ? 'Left alone' : 'Rejected'}: ${counts.rejected}.${examples.join('')}`;
 }
 
 function countsText({ notSent, ...totals }: Totals): string {

@@ -4,6 +4,7 @@ import type { RecordsStep, WatchedRecord } from '../../core/plan.ts';
 import { fieldOf, matchText } from '../../salesforce/fields.ts';
 import type { OrgReader } from '../../salesforce/org.ts';
 import { readRecords, valueAt } from '../../salesforce/records.ts';
+import { childrenOf } from '../undo/children.ts';
 
 export interface Rechecked {
   /** Why a row may no longer be sent, by its position. */
@@ -17,10 +18,16 @@ type Expected = { id?: string | undefined; values: Values };
 /** Reads again what the card relied on. Edits to other fields do not count. */
 export async function recheckStep(org: OrgReader, step: RecordsStep): Promise<Rechecked> {
   const expected = step.rows.map(({ id, before, guard }) => ({ id, values: { ...before, ...guard } }));
-  const [result, taken] = await Promise.all([
+  const ids = step.rows.flatMap(({ id }) => id ?? []);
+  const [result, taken, children] = await Promise.all([
     compare(org, step.object, expected, step.operation === 'undelete'),
     takenKeys(org, step),
+    childrenOf(org, step.object, step.onlyChildless ? ids : []),
   ]);
+  for (const [position, { id = '' }] of step.rows.entries()) {
+    if (children.has(id))
+      result.changed.set(position, changed(`${step.object} ${id} has kept or gained related records`));
+  }
   for (const position of taken) {
     result.changed.set(position, changed(`A ${step.object} with the same ${step.matchKey} has appeared`));
   }

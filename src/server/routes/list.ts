@@ -16,6 +16,7 @@ import { recordRoutes } from './records.ts';
 import { sessionRoutes } from './session.ts';
 import { signInRoutes } from './sign-in.ts';
 import { stopRoutes } from './stops.ts';
+import { undoRoutes } from './undo.ts';
 
 /** Every route, under a name that is unique here. Each also needs a row in access.test.ts. */
 export const ROUTES = {
@@ -25,6 +26,7 @@ export const ROUTES = {
   ...agentRoutes,
   ...callRoutes,
   ...decisionRoutes,
+  ...undoRoutes,
   ...recordRoutes,
   ...fileRoutes,
   ...conversationRoutes,

@@ -45,10 +45,11 @@ export const cardSchema = schemaOf<Card>('Card', {
   effects,
   counts: z.record(z.enum([...OPERATIONS, 'unchanged', 'rejected']), count),
   changes: z.array(change),
-  rejected: z.array(z.object({ line: count, reason: text })),
+  rejected: z.array(z.object({ line: count.optional(), reason: text })),
   details: z.array(z.object({ label: phrase, value: text })),
   notes: z.array(phrase),
   isImport: z.literal(true).optional(),
+  undoes: z.array(text).optional(),
   repeatOf: z.object({ id: text, at: time }).optional(),
   approvers: z
     .array(z.object({ rule: text, groups: z.array(text), permissionSets: z.array(text) }))

@@ -1,6 +1,7 @@
 import { createAttachments } from './attachments.ts';
 import { createAudit } from './audit.ts';
 import { createCalls } from './calls.ts';
+import { createCheckpoints } from './checkpoints.ts';
 import { createConversations } from './conversations.ts';
 import { createCounters } from './counters.ts';
 import { createCredentials } from './credentials.ts';
@@ -24,4 +25,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   mcp: createMcp,
   notices: createNotices,
   deploys: createDeploys,
+  checkpoints: createCheckpoints,
 };

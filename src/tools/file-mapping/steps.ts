@@ -1,15 +1,13 @@
 import type { LeftOutStep, RecordsStep, RowChange, Step } from '../../core/plan.ts';
 import { textOf } from '../../files/source.ts';
 import type { OrgReader } from '../../salesforce/org.ts';
+import { BULK_ABOVE_ROWS, inRequests, namesIn } from '../changes/requests.ts';
 import { type Campaign, MEMBER, membersAmong } from './campaign.ts';
 import type { Mapping } from './mapping.ts';
 import type { Survey } from './survey.ts';
 import { Batch, type Verdict } from './verdicts.ts';
 
-const COLLECTION_ROWS = 200;
 const JOB_ROWS = 10_000;
-/** Salesforce advises Bulk API above this many rows. */
-const BULK_ABOVE_ROWS = 2000;
 /** Wide rows make smaller batches, so that memory and uploads stay bounded. */
 const BATCH_CHARACTERS = 4_000_000;
 
@@ -78,19 +76,6 @@ function recordSteps(job: Import, batch: Batch, operation: 'create' | 'update', 
     matchUnshared: true,
     names: namesIn(request.rows, lookups, batch.names),
   }));
-}
-
-function inRequests(rows: RowChange[], mayUseBulk: boolean): Pick<RecordsStep, 'transport' | 'rows'>[] {
-  if (mayUseBulk && rows.length > COLLECTION_ROWS) return [{ transport: 'bulk', rows }];
-  return Array.from({ length: Math.ceil(rows.length / COLLECTION_ROWS) }, (_, index) => ({
-    transport: 'records',
-    rows: rows.slice(index * COLLECTION_ROWS, (index + 1) * COLLECTION_ROWS),
-  }));
-}
-
-function namesIn(rows: RowChange[], fields: string[], known: Map<string, string>): Record<string, string> {
-  const ids = new Set(fields.flatMap((field) => rows.flatMap(({ before, after }) => [before[field], after[field]])));
-  return Object.fromEntries([...known].filter(([id]) => ids.has(id)));
 }
 
 /** A person whose own row is sent joins the campaign only if that row succeeds. */
