@@ -164,6 +164,7 @@ export const COMMANDS: Command[] = [
       '--tool <name>': "Only this tool's calls",
       '--record <id>': 'Only actions on this record',
       '--everyone': "Everyone's calls. Needs View All Data",
+      '--to-approve': "Other people's calls that wait for a second person, and that you may approve",
       '--before <id>': 'Only calls older than this one',
       '--limit <n>': 'At most this many, up to 200. The default is 20',
     },
