@@ -2,6 +2,7 @@ import { createMcpHandler, type McpHttpHandler } from '@modelcontextprotocol/ser
 import { SECOND } from '../core/clock.ts';
 import { Underway } from '../core/underway.ts';
 import type { Store } from '../store/store.ts';
+import { answerPlainCall } from './plain-call.ts';
 import { createMcpServer, type McpOptions } from './server.ts';
 
 const WATCH_MS = SECOND / 4;
@@ -10,11 +11,13 @@ type Asker = Pick<McpOptions, 'userId' | 'agent'>;
 
 /** Streamable HTTP for every agent. There are no sessions, so any node may answer any request. */
 export class HttpEndpoint {
+  readonly #gate: McpOptions['gate'];
   readonly #handler: McpHttpHandler;
   readonly #watch: NodeJS.Timeout;
   readonly #underway = new Underway();
 
   constructor({ gate, store }: { gate: McpOptions['gate']; store: Store }) {
+    this.#gate = gate;
     this.#handler = createMcpHandler(({ authInfo, era }) =>
       // An older client hears of changes only within a session.
       createMcpServer({ ...(authInfo?.extra as Asker), gate, announcesChanges: era === 'modern' }),
@@ -29,6 +32,8 @@ export class HttpEndpoint {
 
   /** The caller vouches for `asker`, and has read the body as `message`. */
   answer(request: Request, message: unknown, asker: Asker): Promise<Response> {
+    const direct = answerPlainCall(request, message, { ...asker, gate: this.#gate });
+    if (direct) return this.#underway.track(direct);
     const authInfo = { token: '', clientId: '', scopes: [], extra: asker };
     return this.#underway.track(this.#handler.fetch(request, { parsedBody: message, authInfo }));
   }

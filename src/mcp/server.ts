@@ -1,5 +1,6 @@
 import {
   type CallToolResult,
+  type Implementation,
   ProtocolError,
   ProtocolErrorCode,
   Server,
@@ -34,10 +35,10 @@ export interface McpOptions {
 export function createMcpServer(options: McpOptions): Server {
   const { gate, agent, instructions, announcesChanges = true } = options;
   // The low-level server, because the gate supplies the tools and checks the arguments, per request.
-  const server = new Server(
-    { name: 'reins', title: `Reins: ${agent}`, version: manifest.version },
-    { capabilities: { tools: { listChanged: announcesChanges } }, instructions },
-  );
+  const server = new Server(serverInfo(agent), {
+    capabilities: { tools: { listChanged: announcesChanges } },
+    instructions,
+  });
   server.setRequestHandler('tools/list', async ({ params }) => {
     try {
       const { tools } = await gate.offer(sessionOf(options, params?._meta));
@@ -48,15 +49,25 @@ export function createMcpServer(options: McpOptions): Server {
       throw new ProtocolError(code, describeProblem(problem), problem);
     }
   });
-  server.setRequestHandler('tools/call', async ({ params: { name, arguments: args, _meta } }) => {
-    try {
-      const request: CallRequest = { ...sessionOf(options, _meta), tool: name, args, key: textIn(_meta, KEY) };
-      return toResult(await gate.call(request));
-    } catch (error) {
-      return { content: [{ type: 'text', text: describeProblem(toProblem(error)) }], isError: true };
-    }
-  });
+  server.setRequestHandler('tools/call', ({ params }) => callTool(options, params));
   return server;
+}
+
+export function serverInfo(agent: string): Implementation {
+  return { name: 'reins', title: `Reins: ${agent}`, version: manifest.version };
+}
+
+/** It never throws: whatever goes wrong is a result that the model can read. */
+export async function callTool(
+  options: McpOptions,
+  { name, arguments: args, _meta }: { name: string; arguments?: unknown; _meta?: Meta },
+): Promise<CallToolResult> {
+  try {
+    const request: CallRequest = { ...sessionOf(options, _meta), tool: name, args, key: textIn(_meta, KEY) };
+    return toResult(await options.gate.call(request));
+  } catch (error) {
+    return { content: [{ type: 'text', text: describeProblem(toProblem(error)) }], isError: true };
+  }
 }
 
 function sessionOf({ userId, agent, recordId: fixed }: McpOptions, meta: Meta): Session {
