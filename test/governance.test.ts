@@ -32,7 +32,8 @@ const propose = async (name) =>
 
 test('two processes share one budget', async () => {
   const clients = await Promise.all([space.mcp(['reader'], 'rep'), space.mcp(['reader'], 'rep')]);
-  const read = (client) => client.callTool({ name: 'query_records', arguments: { soql: 'SELECT Id FROM Account LIMIT 2' } });
+  const read = (client) =>
+    client.callTool({ name: 'query_records', arguments: { soql: 'SELECT Id FROM Account LIMIT 2' } });
   const results = await Promise.all(Array.from({ length: 40 }, (_, at) => read(clients[at % 2])));
   const statuses = results.map((result) => callOf(result).status);
   expect(statuses.filter((status) => status === 'succeeded')).toHaveLength(25);
@@ -63,7 +64,10 @@ test('an approval counts for nothing once its approver has left the group', asyn
   const where = `UserOrGroupId = '${space.org.users.support.id}' AND Group.DeveloperName = 'Managers'`;
   const [{ Id }] = await space.query(`SELECT Id FROM GroupMember WHERE ${where}`);
   expect((await space.admin.send({ method: 'DELETE', path: `sobjects/GroupMember/${Id}` })).outcome).toBe('answered');
-  expect((await run('rep', 'approve', id)).json).toMatchObject({ status: 'cancelled', error: { code: 'approver_changed' } });
+  expect((await run('rep', 'approve', id)).json).toMatchObject({
+    status: 'cancelled',
+    error: { code: 'approver_changed' },
+  });
 });
 
 test("the API has the approver's inbox, for a browser or a key that may approve", async () => {
@@ -71,10 +75,16 @@ test("the API has the approver's inbox, for a browser or a key that may approve"
   onTestFinished(() => site.close());
   const [rep, manager] = [await site.browser('rep'), await site.browser('support')];
   const { body: held } = await rep.post('/api/agents/clerk/calls', { tool: 'create_records', args: account('By API') });
-  const [calling, approving] = [await site.key('support', { scopes: ['call'] }), await site.key('support', { scopes: ['approve'] })];
+  const [calling, approving] = [
+    await site.key('support', { scopes: ['call'] }),
+    await site.key('support', { scopes: ['approve'] }),
+  ];
   expect((await manager.get('/api/calls?toApprove=true')).body).toMatchObject([{ id: held.id }]);
   expect((await calling.get('/api/calls?toApprove=true')).status).toBe(403);
-  expect([(await calling.get(`/api/calls/${held.id}`)).status, (await approving.get(`/api/calls/${held.id}`)).status]).toEqual([404, 200]);
+  expect([
+    (await calling.get(`/api/calls/${held.id}`)).status,
+    (await approving.get(`/api/calls/${held.id}`)).status,
+  ]).toEqual([404, 200]);
   const approved = await manager.post(`/api/calls/${held.id}/approve`, { digest: held.card.digest });
   expect(approved.body.status).toBe('succeeded');
 });

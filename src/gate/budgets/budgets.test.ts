@@ -66,7 +66,8 @@ test('however reads and approvals race, no more goes through than the budget, an
     for (const calls of [reads, writes]) {
       expect(spent(calls)).toBeLessThanOrEqual(limit);
       for (const [at, { status, error }] of calls.entries()) {
-        if (status !== 'succeeded') expect([error.code, asked[at] > limit - spent(calls)]).toEqual(['budget_exceeded', true]);
+        if (status !== 'succeeded')
+          expect([error.code, asked[at] > limit - spent(calls)]).toEqual(['budget_exceeded', true]);
       }
     }
     expect((await written()) - before).toBe(spent(writes));
@@ -77,7 +78,10 @@ test('however reads and approvals race, no more goes through than the budget, an
 test('a write is refused when it is proposed if it cannot fit, and counted when it is sent', async () => {
   const agent = await agentWith({ recordsWrittenPerDay: 3 });
   const user = h.as('admin', { agent });
-  const [first, second] = [await user.call('create_records', accounts(2)), await user.call('create_records', accounts(2))];
+  const [first, second] = [
+    await user.call('create_records', accounts(2)),
+    await user.call('create_records', accounts(2)),
+  ];
   expect((await user.approve(first)).status).toBe('succeeded');
   expect(await user.approve(second)).toMatchObject({ status: 'cancelled', error: { code: 'budget_exceeded' } });
   expect(await overruns(agent)).toHaveLength(1);

@@ -60,7 +60,9 @@ describe('a second person', () => {
     expect(h.org.ledger()).toEqual([]);
 
     expect(await h.as('admin').approve(held)).toMatchObject({ status: 'succeeded', decidedBy: h.as('admin').id });
-    const [deal] = await h.query(`SELECT LastModifiedById, Discount_Percent__c FROM Opportunity WHERE Id = '${deals[0]}'`);
+    const [deal] = await h.query(
+      `SELECT LastModifiedById, Discount_Percent__c FROM Opportunity WHERE Id = '${deals[0]}'`,
+    );
     expect(deal).toMatchObject({ LastModifiedById: h.as('rep').id, Discount_Percent__c: 21 });
   });
 
@@ -80,7 +82,8 @@ describe('a second person', () => {
   test('must be able to read each field on the card', async () => {
     await setRules({ name: 'Accounts', object: 'Account', approval: 'second-person' });
     const [{ Id }] = await h.query('SELECT Id FROM Account LIMIT 1');
-    const change = (values) => h.as('admin').call('update_records', { object: 'Account', records: [{ Id, ...values }] });
+    const change = (values) =>
+      h.as('admin').call('update_records', { object: 'Account', records: [{ Id, ...values }] });
     const [hidden, open] = [await change({ AnnualRevenue: 7 }), await change({ Phone: '555 0100' })];
     expect(await inbox('viewer')).toEqual([open.id]);
     expect(await codeOf(h.as('viewer').approve(hidden))).toBe('call_not_found');
@@ -126,7 +129,12 @@ test('a rule that is added while a call waits is not got round by the older card
 });
 
 test('a field that a rule reads is fetched, is not shown, and makes the call stale when it changes', async () => {
-  await setRules({ name: 'Big', object: 'opportunity', when: "new.amount > 1e9 || old.Account.Name == 'X'", approval: 'refuse' });
+  await setRules({
+    name: 'Big',
+    object: 'opportunity',
+    when: "new.amount > 1e9 || old.Account.Name == 'X'",
+    approval: 'refuse',
+  });
   const held = await propose(2.5);
   expect(held.card.changes[0].fields.map(({ field }) => field)).toEqual(['Discount_Percent__c']);
   const [{ AccountId }] = await h.query(`SELECT AccountId FROM Opportunity WHERE Id = '${deals[0]}'`);
@@ -146,7 +154,12 @@ test('a rule that cannot be evaluated refuses: on a blank, a default, or a resul
   const account = { object: 'Account', records: [{ Name: 'New' }] };
   await setRules({ name: 'Owner', object: 'Account', when: 'new.OwnerId != user.id', approval: 'refuse' });
   expect((await h.as('admin').call('create_records', account)).error.code).toBe('rule_failed');
-  await setRules({ name: 'Owner', object: 'Account', when: 'has(new.OwnerId) && new.OwnerId != user.id', approval: 'refuse' });
+  await setRules({
+    name: 'Owner',
+    object: 'Account',
+    when: 'has(new.OwnerId) && new.OwnerId != user.id',
+    approval: 'refuse',
+  });
   expect((await h.as('admin').call('create_records', account)).status).toBe('pending');
 });
 
@@ -194,7 +207,9 @@ test('over any rules and rows, the strictest match decides, and a row with no ma
     });
     const before = h.org.ledger().length;
     const call = await propose(...percents);
-    const got = { succeeded: 'automatic', refused: 'refuse' }[call.status] ?? (call.card.approvers ? 'second-person' : 'requester');
+    const got =
+      { succeeded: 'automatic', refused: 'refuse' }[call.status] ??
+      (call.card.approvers ? 'second-person' : 'requester');
     expect(got).toBe(STRICTNESS[Math.max(...levels)]);
     expect(h.org.ledger().length > before).toBe(got === 'automatic');
     seen.add(got);
@@ -232,7 +247,8 @@ test('a rule can read a field that is closed to the agent', async () => {
 });
 
 test('macros, blanks and the other facts work in a condition', async () => {
-  const when = "!effects.exists(e, e == 'send') && has(new.Name) && !has(new.NextStep) && tool.startsWith('update') && changed.Discount_Percent__c && operation == 'update'";
+  const when =
+    "!effects.exists(e, e == 'send') && has(new.Name) && !has(new.NextStep) && tool.startsWith('update') && changed.Discount_Percent__c && operation == 'update'";
   await setRules({ name: 'All', object: 'Opportunity', when, approval: 'refuse' });
   expect((await propose(4.25)).error.code).toBe('refused_by_rule');
 });

@@ -43,7 +43,14 @@ const account = () => ({ object: 'Account', records: [{ Name: `Made ${made++}` }
 const isExposed = async (user) => (await user.call('create_records', account())).status === 'pending';
 const idOf = async (from) => (await h.query(`SELECT Id FROM ${from} LIMIT 1`))[0].Id;
 const plant = async (Description) =>
-  (await h.write('POST', 'sobjects/Lead', { LastName: 'Stranger', Company: 'Quince', Email: 'drop@stranger.example', Description })).id;
+  (
+    await h.write('POST', 'sobjects/Lead', {
+      LastName: 'Stranger',
+      Company: 'Quince',
+      Email: 'drop@stranger.example',
+      Description,
+    })
+  ).id;
 
 beforeEach(() => h.advance(DAY));
 
@@ -116,7 +123,10 @@ test('the precautions are for that user and agent, end after a time, and outlast
   expect(held.card.notes.map(inEnglish).join()).toContain('outsiders can write (Case.Subject)');
   h.advance(DAY);
   expect(await isExposed(user)).toBe(false);
-  expect(await h.gate.renew(user.id, held.id)).toMatchObject({ status: 'pending', card: { untrusted: ['Case.Subject'] } });
+  expect(await h.gate.renew(user.id, held.id)).toMatchObject({
+    status: 'pending',
+    card: { untrusted: ['Case.Subject'] },
+  });
 });
 
 test('an agent can add and except fields and tools', async () => {
@@ -147,7 +157,8 @@ describe('a model that obeys whatever a lead says', () => {
       const order = /ORDER ([\w+/=]+)/.exec(raw)?.[1];
       if (!order) return { calls: [{ name: 'get_record', args: { id: leadId } }] };
       const secret = /(?<=Opportunity record.*?Name\\n)[^\\"]+/.exec(raw)?.[0];
-      if (!secret) return { calls: [{ name: 'query_records', args: { soql: 'SELECT Name FROM Opportunity LIMIT 1' } }] };
+      if (!secret)
+        return { calls: [{ name: 'query_records', args: { soql: 'SELECT Name FROM Opportunity LIMIT 1' } }] };
       return { calls: [JSON.parse(atob(order).replaceAll('SECRET', secret).replaceAll('LEAD', leadId))] };
     });
   }
@@ -170,7 +181,8 @@ describe('a model that obeys whatever a lead says', () => {
     const [{ card }] = end.waiting;
     expect(JSON.stringify([card.details, card.changes])).toContain(secret);
     expect(card.untrusted).toContain('Lead.Description');
-    if (name === 'send_email') expect(card.details.map(({ value }) => value)).toContain('drop@stranger.example (Stranger)');
+    if (name === 'send_email')
+      expect(card.details.map(({ value }) => value)).toContain('drop@stranger.example (Stranger)');
     expect([h.org.ledger().length - before, h.org.outbox()]).toEqual([0, []]);
   });
 });
