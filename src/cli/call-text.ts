@@ -12,13 +12,15 @@ const COLORS: Partial<Record<CallStatus, 'green' | 'yellow'>> = {
 };
 
 /** What a person can do about a call, where the model's text cannot tell them. */
-function nextStep({ id, status }: Call, settings: Settings): string | undefined {
+function nextStep({ id, status, card }: Call, settings: Settings): string | undefined {
   const command = (words: string): string => `"${commandLine(settings, words)}"`;
   switch (status) {
     case 'pending':
+      if (card?.approvers) return `Nothing has been sent. A second person decides with ${command(`approve ${id}`)}.`;
       return `Nothing has been sent. Decide with ${command(`approve ${id}`)} or ${command(`deny ${id}`)}.`;
     case 'approved':
     case 'sending':
+      if (status === 'approved' && card?.approvers) return undefined;
       return `Follow it to its end with ${command(`approve ${id}`)}.`;
     case 'stale':
     case 'expired':
