@@ -1,6 +1,7 @@
 import { OrgError } from '../errors.ts';
 import type { Cursor } from '../org.ts';
 import type { RecordJson } from '../records/present.ts';
+import { columnMetadata } from '../soql/column-metadata.ts';
 import { executeQuery } from '../soql/execute.ts';
 import type { Printer } from '../soql/select.ts';
 import { type ApiRequest, ok, type Reply, type Route } from './route.ts';
@@ -19,6 +20,7 @@ function query(request: ApiRequest): Reply {
   const soql = request.query.get('q');
   if (!soql) throw new OrgError('MALFORMED_QUERY', 'A query string has to be specified');
   const result = executeQuery(request.session, soql, request.resource === '/queryAll');
+  if (request.query.get('columns') === 'true') return ok({ columnMetadata: columnMetadata(request.session, soql) });
   const hint = Number(/batchSize=(\d+)/i.exec(request.headers['sforce-query-options'] ?? '')?.[1] ?? LARGEST_BATCH);
   const batchSize = Math.min(LARGEST_BATCH, Math.max(SMALLEST_BATCH, hint));
   // Summaries have no further pages, whatever the hint says.

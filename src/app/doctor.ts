@@ -117,9 +117,7 @@ async function checkQuota({ signIns }: Reins, userId: string): Promise<string> {
 async function checkApp({ signIns }: Reins, env: Env): Promise<string> {
   const app = (await signIns.app()) ?? noApp();
   const callbacks = callbacksFor(env);
-  for (const callback of callbacks) {
-    await checkCallback(app, callback);
-  }
+  for (const callback of callbacks) await checkCallback(app, callback);
   // No code is this one, and Salesforce judges the client before the code.
   await redeemCode(app, 'none', callbacks[0] ?? '', 'none').catch(unless('invalid_grant'));
   return `${new URL(app.loginUrl).host} accepts its client id, scopes and callbacks.`;
