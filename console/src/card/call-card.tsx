@@ -58,7 +58,7 @@ export function CallCard({ call: given, onChange }: CallCardProps): ReactNode {
   const { card, status, error } = call;
   if (call.replacedBy) return <Replaced by={call.replacedBy} />;
   if (!card) return error ? <ProblemNotice problem={error} /> : <ResultText text={call.text} />;
-  const narrowable = status === 'pending' && own && !card.isImport;
+  const narrowable = status === 'pending' && own && !card.isImport && !card.undoes;
   return (
     <div ref={frame} tabIndex={-1} style={{ outline: 'none' }}>
       <CardView
@@ -67,7 +67,7 @@ export function CallCard({ call: given, onChange }: CallCardProps): ReactNode {
         unticked={narrowable ? { positions: dropped, onChange: setDropped } : undefined}
       >
         <Outcome call={call} />
-        {card.isImport && <Downloads call={call} />}
+        {(card.isImport || card.undoes) && <Downloads call={call} />}
         <Failure error={action.error} />
         {status === 'pending' && own && <Decision id={call.id} card={card} dropped={dropped} act={act} />}
         {status === 'unknown' && <Settle id={call.id} card={card} act={act} />}
@@ -137,7 +137,7 @@ function Outcome({ call }: { call: Call }): ReactNode {
 
 function Downloads({ call }: { call: Call }): ReactNode {
   const sent = call.progress !== undefined && !isWaiting(call);
-  const rejects = call.card?.counts.rejected || (sent && call.status !== 'succeeded');
+  const rejects = call.card?.isImport && (call.card.counts.rejected || (sent && call.status !== 'succeeded'));
   const files = [
     sent ? ['report', t('Report of every row')] : ['plan', t('Dry run of every row')],
     ...(rejects ? [['rejected', t('Rows to fix')]] : []),

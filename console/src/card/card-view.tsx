@@ -99,7 +99,9 @@ function LeftOut({ card: { counts, changes, rejected } }: { card: Card }): React
           <Text size="sm" fw={600} c="var(--danger)">
             {plural(counts.rejected, '{{count}} row is left out', '{{count}} rows are left out')}
           </Text>
-          <Facts rows={rejected.map(({ line, reason }) => [t('Line {{line}}', { line }), reason])} />
+          <Facts
+            rows={rejected.map(({ line, reason }) => [line ? t('Line {{line}}', { line }) : t('Left alone'), reason])}
+          />
         </>
       )}
     </div>

@@ -62,7 +62,9 @@ export function Decision({ id, card, dropped, act: { send, busy } }: DecisionPro
           leftSection={<Check size={16} />}
           loading={busy}
           onClick={() =>
-            send(() => routes.approve.$post({ param, json: { digest: card.digest, wait: !card.isImport } }))
+            send(() =>
+              routes.approve.$post({ param, json: { digest: card.digest, wait: !card.isImport && !card.undoes } }),
+            )
           }
         >
           {t('Approve')}

@@ -33,7 +33,8 @@ export async function pendingCall(tx: Transaction, holding: Holding, examined: E
 
   const repeatOf = await lastApplied(tx, intentKey);
   // Arguments that were written under an outsider's influence stay so, however much later they are renewed.
-  const exposure = [...new Set([...(earlier?.card?.untrusted ?? []), ...(await exposureOf(tx, call, agent))])];
+  const read = undo ? [] : await exposureOf(tx, call, agent);
+  const exposure = [...new Set([...(earlier?.card?.untrusted ?? []), ...read])];
   const kind = admission.snapshot.catalog.tools.get(call.tool)?.kind;
   const unattended =
     call.category === 'read'

@@ -62,6 +62,7 @@ export class History {
   readonly #trails = new Map<string, Trail>();
   readonly #jobSteps: { call: PlannedCall; position: number; operation: Operation }[] = [];
   readonly #doubtful: { call: PlannedCall; position: number }[] = [];
+  #byParent: Map<Value, Trail[]> | undefined;
 
   private constructor(db: Db, remaining: Remaining) {
     this.#db = db;
@@ -88,10 +89,8 @@ export class History {
 
   /** The created records that the calls left pointing to this one. */
   createdUnder(id: string): Trail[] {
-    const pointsThere = (writes: Write[]): boolean => writes.at(-1)?.after === id;
-    return [...this.#trails.values()].filter(
-      ({ created, writes }) => created && [...writes.values()].some(pointsThere),
-    );
+    this.#byParent ??= createdByParent(this.#trails.values());
+    return this.#byParent.get(id) ?? [];
   }
 
   /** The records to which the calls, taken together, did this. The latest come first. */
@@ -195,6 +194,17 @@ function extended(earlier: Trail | undefined, { operation, object, row }: Change
     trail.writes.set(field, [...(trail.writes.get(field) ?? []), { before: row.before[field] ?? null, after }]);
   }
   return trail;
+}
+
+function createdByParent(trails: Iterable<Trail>): Map<Value, Trail[]> {
+  const byParent = new Map<Value, Trail[]>();
+  for (const trail of trails) {
+    for (const writes of trail.created ? trail.writes.values() : []) {
+      const parent = writes.at(-1)?.after ?? null;
+      if (!byParent.get(parent)?.push(trail)) byParent.set(parent, [trail]);
+    }
+  }
+  return byParent;
 }
 
 /** Keeps the order, and starts a new batch wherever the object changes. */

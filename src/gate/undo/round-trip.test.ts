@@ -83,6 +83,7 @@ test('undoing random writes leaves the records as they were', async () => {
     h.org.reset();
     const pool = await seed();
     const before = await snapshot();
+    for (const id of Object.values(pool).flat()) expect(JSON.stringify(before)).toContain(`"Id","${id}"`);
     const conversationId = `conversation-${made++}`;
     const admin = h.as('admin', { conversationId });
     for (const each of writes) {
@@ -105,4 +106,4 @@ test('undoing random writes leaves the records as they were', async () => {
     numRuns,
   });
   expect(Math.min(...Object.values(applied))).toBeGreaterThan(3);
-}, 600_000);
+}, 300_000);

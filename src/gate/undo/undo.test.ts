@@ -23,7 +23,11 @@ agent: ruled
 audience: everyone
 tools: [update_records]
 budgets: { recordsWrittenPerDay: 1 }
-approvalRules: [{ name: all, approval: automatic }]`,
+approvalRules: [{ name: all, approval: automatic }]
+---
+agent: watched
+tools: [create_records]
+approvalRules: [{ name: deletes, operations: [delete], approval: second-person }]`,
 });
 
 afterEach(async () => {
@@ -238,12 +242,27 @@ describe('who, and when', () => {
 
   test('it is never automatic, and answers to no budget', async () => {
     const user = h.as('admin', { agent: 'ruled' });
-    const args = { object: 'Contact', records: [{ Id: await contact(), Title: 'New' }] };
+    const args = { object: 'Contact', records: [{ Id: await contact(), Title: 'Unattended' }] };
     const call = await user.call('update_records', args);
     expect(call.status).toBe('succeeded');
     const held = await undo(call);
     expect(held.status).toBe('pending');
     expect((await user.approve(held)).status).toBe('succeeded');
+  });
+
+  test("the agent's rules can ask for a second person, also under a stop", async () => {
+    const args = { object: 'Account', records: [{ Name: 'Watched' }] };
+    const call = await h.as('admin', { agent: 'watched' }).act('create_records', args);
+    await h.gate.stop({ scope: 'all', by: 'test' });
+    const held = await undo(call);
+    await expect(h.as('admin').approve(held)).rejects.toMatchObject({ problem: { code: 'second_person_needed' } });
+    expect((await h.as('support').approve(held)).text).toContain('deleted Account');
+  });
+
+  test('a model cannot read an undo, and a person cannot narrow one', async () => {
+    const { id, userId } = await undo(await update(await contact(), { Title: 'New' }));
+    expect((await h.as('admin').call('check_call', { id })).error.code).toBe('call_not_found');
+    await expect(h.gate.revise(userId, id, [0])).rejects.toMatchObject({ problem: { code: 'not_revisable' } });
   });
 
   test('a range goes by when a call was sent', async () => {
@@ -281,4 +300,12 @@ test('a large import goes back as one job, together with a later call on one of 
     { Result: 'updated' },
     { Line: '9', Id: edited.Id, Reason: expect.stringContaining('Title has changed since') },
   ]);
+});
+
+test('an admin can undo the calls of an agent that was retired', async () => {
+  const [call, id] = await create('Account', { Name: 'Left behind' });
+  await h.apply('agent: other', { prune: true });
+  expect((await h.as('admin').call('create_records')).error.code).toBe('unknown_agent');
+  await undoNow(call);
+  expect(await read('Account', id)).toBeUndefined();
 });
