@@ -5,7 +5,7 @@ import { modelBudget } from '../gate/budgets/model-spend.ts';
 import type { Gate } from '../gate/gate.ts';
 import type { Session } from '../gate/requests.ts';
 import { ATTACHED_FILE } from '../gate/untrusted/exposure.ts';
-import { expose, watchedPrompt } from '../gate/untrusted/merges.ts';
+import { expose } from '../gate/untrusted/merges.ts';
 import { type Attachment, openAttachment } from '../store/attachments.ts';
 import type { Store } from '../store/store.ts';
 import { roomFor, sizeOf, tooLong } from './context-window.ts';
@@ -15,7 +15,7 @@ import { History } from './history.ts';
 import { Log } from './log.ts';
 import { runTurn, type TurnContext } from './loop.ts';
 import type { ModelResolver } from './model-settings.ts';
-import { renderPrompt } from './prompt.ts';
+import { promptFor } from './prompt.ts';
 
 const MAX_FILES = 20;
 const MAX_SUMMARY_LENGTH = 4000;
@@ -114,14 +114,11 @@ export class Chat {
     const offer = await gate.offer(session);
     const settings = await models(offer.agent.model);
     const budget = modelBudget(store, session.userId, offer.agent, settings.price !== undefined);
-    const org = await gate.agentReader(session);
     const setup: Setup = {
       type: 'setup',
       model: { provider: settings.provider, name: settings.name },
       agentVersion: offer.agent.version,
-      system: await watchedPrompt(store, session, { agent: offer.agent, org }, (watched) =>
-        renderPrompt(offer, watched, store.clock()),
-      ),
+      system: await promptFor(this.#options, session, offer),
       tools: offer.tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
       findable: offer.findable.map(({ name }) => name),
       withheld: offer.withheld,

@@ -1,8 +1,11 @@
 import { ReinsError } from '../core/errors.ts';
 import type { Json } from '../core/json.ts';
 import { type MergeField, parsePrompt } from '../definitions/merge-fields.ts';
-import type { Offer } from '../gate/requests.ts';
+import type { Gate } from '../gate/gate.ts';
+import type { Offer, Session } from '../gate/requests.ts';
+import { watchedPrompt } from '../gate/untrusted/merges.ts';
 import { type FieldDescribe, isOutage, type OrgReader, type OrgRecord } from '../salesforce/org.ts';
+import type { Store } from '../store/store.ts';
 
 const RULES =
   'You act in Salesforce as the signed-in user, through your tools alone. Reins shows each action to the user for ' +
@@ -12,6 +15,16 @@ const UNAVAILABLE = '(not available)';
 const LONGEST_VALUE = 2000;
 
 type Context = Pick<Offer, 'agent' | 'user' | 'record'>;
+
+/** The prompt as a model may get it: within the agent's access, and with any untrusted text in it on record. */
+export async function promptFor(
+  { gate, store }: { gate: Gate; store: Store },
+  session: Session,
+  offer: Context,
+): Promise<string> {
+  const source = { agent: offer.agent, org: await gate.agentReader(session) };
+  return watchedPrompt(store, session, source, (org) => renderPrompt(offer, org, store.clock()));
+}
 
 /**
  * The system prompt of an agent for one user. Merged values are written as JSON, so that text in a record cannot end

@@ -1,4 +1,4 @@
-import { renderPrompt } from '../../agent/prompt.ts';
+import { promptFor } from '../../agent/prompt.ts';
 import { wireTools } from '../../agent/wire-tools.ts';
 import { isError } from '../../core/call.ts';
 import type { Session } from '../../gate/requests.ts';
@@ -17,7 +17,7 @@ export async function agentTools({ gate, store }: Reins, session: Session): Prom
   return {
     tools,
     call,
-    prompt: async () => renderPrompt(offer, await gate.agentReader(session), store.clock()),
+    prompt: () => promptFor({ gate, store }, session, offer),
     forAiSdk: (jsonSchema) =>
       Object.fromEntries(
         tools.map(({ name, description, inputSchema }) => [

@@ -1,10 +1,10 @@
+import type { Call } from '../../core/call.ts';
 import type { ApproverRule } from '../../core/card.ts';
 import { ReinsError } from '../../core/errors.ts';
 import type { Json } from '../../core/json.ts';
 import { changesRecords, type Operation, type PlanHeader, type RowChange, type Step } from '../../core/plan.ts';
 import { type Facts, type RuleField, toCel } from '../../definitions/rule-condition.ts';
 import type { OrgUser } from '../../salesforce/org.ts';
-import type { StoredCall } from '../calls/stored-call.ts';
 import { type ReadyRule, type Rulebook, ruleFailed } from './rulebook.ts';
 
 /** What the rules made of a plan. */
@@ -17,8 +17,8 @@ export interface Verdict {
   automatic?: string[] | undefined;
 }
 
-export interface Proposal {
-  call: Pick<StoredCall, 'tool' | 'channel' | 'args'>;
+interface Proposal {
+  call: Pick<Call, 'tool' | 'channel' | 'args'>;
   user: OrgUser;
   header: PlanHeader;
   /** With their guards. */
