@@ -45,7 +45,8 @@ export const definitionRoutes = {
       summary: 'Every tool that an agent can be given, built-ins included, with defaults filled in',
       reply: z.array(z.object({ name: text, version: count, kind: text, description: text, category, tier, scope })),
     },
-    async (_, { store }) => [...(await loadCatalog(store)).tools.values()].map(({ prepare, ...tool }) => tool),
+    async (_, { store }) =>
+      [...(await loadCatalog(store)).tools.values()].map(({ prepare, settings, ...tool }) => tool),
   ),
 
   getDefinitionsSchema: route(
