@@ -6,7 +6,7 @@ import { stepsOf } from '../plans/steps.ts';
 import { type Selection, UNDO_TOOL } from './select.ts';
 
 /** Whether an earlier undo has applied this operation to a record, or to one of its fields, on a call's behalf. */
-export type Reversed = (callId: string, operation: Operation, id: string, field?: string) => boolean;
+type Reversed = (callId: string, operation: Operation, id: string, field?: string) => boolean;
 
 export interface Remaining {
   calls: Selection;
