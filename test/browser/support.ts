@@ -39,7 +39,12 @@ async function startDemo(env) {
  * anything outside the server; `expectErrors` is a pattern for those that it provokes, such as `/status of 409/`.
  */
 export function useDemo({ model = true, env = {} } = {}) {
-  const demo = { open };
+  const demo = {
+    open,
+    orgApi: (method, path, body) => askOrg(method, `/services/data/v62.0/${path}`, body),
+    query: async (soql) => (await demo.orgApi('GET', `query?q=${encodeURIComponent(soql)}`)).records,
+    fault: (fault) => askOrg('POST', '/practice/faults', fault),
+  };
   const [contexts, faults] = [[], []];
   let browser;
 
@@ -55,6 +60,15 @@ export function useDemo({ model = true, env = {} } = {}) {
     expect(found).toEqual([]);
   });
   afterAll(() => Promise.all([browser?.close(), demo.stop?.(), demo.model?.close()]));
+
+  /** Straight to the practice org, as its admin. */
+  async function askOrg(method, path, body) {
+    const headers = { authorization: `Bearer ${demo.org.users.admin.token}`, 'content-type': 'application/json' };
+    const reply = await fetch(demo.org.url + path, { method, headers, body: JSON.stringify(body) });
+    const text = await reply.text();
+    expect(reply.ok, text).toBe(true);
+    return text && JSON.parse(text);
+  }
 
   /** With no `role`, nobody is signed in. `page.api('post', '/api/stop', body)` calls the API as that user. */
   async function open(role, path = '/', { expectErrors, ...options } = {}) {
