@@ -26,6 +26,10 @@ export default defineConfig({
     chunkSizeWarningLimit: 700,
     // The content security policy allows no font from a `data:` address.
     assetsInlineLimit: 0,
+    // What every page needs compresses better as one file.
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: 'libraries', test: /node_modules/, tags: ['$initial'] }] } },
+    },
     license: { fileName: 'licenses.md' },
   },
 });

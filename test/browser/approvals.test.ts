@@ -29,7 +29,8 @@ test('with no model, the tools run by form', async () => {
 test('the inbox works on a phone and in Spanish, and a card that went stale is drawn again', async () => {
   const [denied, stale] = await newCases();
   const page = await demo.open('support', '/', { viewport: PHONE, locale: 'es-MX' });
-  for (const { Id } of [denied, stale]) await propose(page, 'support', 'update_case_status', { id: Id, Status: 'Closed' });
+  for (const { Id } of [denied, stale])
+    await propose(page, 'support', 'update_case_status', { id: Id, Status: 'Closed' });
   await page.getByRole('button', { name: 'Menú' }).click();
   await page.getByRole('link', { name: 'Aprobaciones' }).click();
   const cards = page.getByRole('article', { name: /^Actualizar/ });
@@ -69,9 +70,16 @@ test('a create whose answer was lost is settled beside the record that it made',
 
 test('an import shows its dry run, survives a reload, and gives its rows to download', async () => {
   const page = await demo.open('admin', '/import');
-  const rows = 'First name;Last name;Email\nInês;Vale;ines@example.com\nTom;Reed;tom@example.com\nNo;Mail;not an address\n';
+  const rows = [
+    'First name;Last name;Email;Title;Company',
+    'Inês;Vale;ines@example.com;Buyer;',
+    'Tom;Reed;tom@example.com;Chef;',
+    'No;Mail;not an address;;',
+  ].join('\n');
   await page.getByLabel('Import contacts').check();
-  await page.locator('input[type=file]').setInputFiles({ name: 'fair.csv', mimeType: 'text/csv', buffer: Buffer.from(rows) });
+  await page
+    .locator('input[type=file]')
+    .setInputFiles({ name: 'fair.csv', mimeType: 'text/csv', buffer: Buffer.from(rows) });
   await checkPage(page, 'import');
   await page.getByRole('button', { name: 'Start the dry run' }).click();
   await page.getByText('1 row is left out').waitFor();
@@ -86,4 +94,30 @@ test('an import shows its dry run, survives a reload, and gives its rows to down
   expect(await imported()).toHaveLength(2);
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Rows to fix').click()]);
   expect(readFileSync(await download.path(), 'utf8')).toContain('not an address');
+});
+
+test('a large discount waits for a manager, and its requester can then undo it', async () => {
+  const mine = `OwnerId = '${demo.org.users.rep.id}' AND IsClosed = false`;
+  const read = () => demo.query(`SELECT Id, Discount_Percent__c FROM Opportunity WHERE ${mine} ORDER BY Id LIMIT 1`);
+  const [deal] = await read();
+  const rep = await demo.open('rep');
+  const { id } = await propose(rep, 'sales', 'advance_deal', { id: deal.Id, Discount_Percent__c: 22 });
+  await rep.goto(`/approvals/${id}`);
+  await rep.getByRole('button', { name: 'Withdraw' }).waitFor();
+  expect(await rep.getByRole('button', { name: 'Approve' }).count()).toBe(0);
+
+  const manager = await demo.open('admin', '/approvals');
+  const card = manager.getByRole('article').filter({ hasText: 'Discount above 20%' });
+  await card.waitFor();
+  await checkPage(manager, 'second-person');
+  await card.getByRole('button', { name: 'Approve' }).click();
+  await card.getByText('Done', { exact: true }).waitFor();
+  expect(await read()).toMatchObject([{ Discount_Percent__c: 22 }]);
+
+  await rep.getByRole('button', { name: 'Undo' }).click();
+  await rep.getByRole('article', { name: /^Undo/ }).waitFor();
+  await checkPage(rep, 'undo');
+  await rep.getByRole('button', { name: 'Approve' }).click();
+  await rep.getByText('Done', { exact: true }).waitFor();
+  expect(await read()).toEqual([deal]);
 });

@@ -14,7 +14,9 @@ async function say(page, text) {
 }
 
 test('a chat about a record reads, holds a change through a reload, and goes on after approval by keyboard', async () => {
-  const open = await first("SELECT Id, Subject, AccountId, Account.Name FROM Case WHERE Status = 'New' AND AccountId != null");
+  const open = await first(
+    "SELECT Id, Subject, AccountId, Account.Name FROM Case WHERE Status = 'New' AND AccountId != null",
+  );
   const status = async () => (await first(`SELECT Status FROM Case WHERE Id = '${open.Id}'`)).Status;
   demo.model.script(
     calling('open_cases', { account_id: open.AccountId }),
@@ -62,15 +64,24 @@ test('thirty changes are one table, and unticked rows stay as they were', async 
   await page.getByText('They are moved.').waitFor();
   const moved = await demo.query("SELECT Id FROM Contact WHERE Department = 'Purchasing' ORDER BY Name");
   expect(moved.map(({ Id }) => Id)).toEqual(contacts.slice(2).map(({ Id }) => Id));
+
+  await page.getByRole('button', { name: 'Undo all' }).click();
+  await page.getByRole('article', { name: /^Undo/ }).getByRole('button', { name: 'Approve' }).click();
+  await page.getByText('Done', { exact: true }).waitFor();
+  expect(await demo.query("SELECT Id FROM Contact WHERE Department = 'Purchasing'")).toEqual([]);
 });
 
 test("a viewer's permission error is explained, and the conversation goes on with an attachment", async () => {
-  const { Id } = await first('SELECT Id FROM Account');
-  demo.model.script(calling('get_record', { id: Id, fields: ['AnnualRevenue'] }), 'You cannot see that field.', 'Got it.');
+  const { Id } = await first("SELECT Id FROM Case WHERE Status = 'New'");
+  demo.model.script(
+    calling('update_case_status', { id: Id, Status: 'Closed' }),
+    'You may not change cases.',
+    'Got it.',
+  );
   const page = await demo.open('viewer', '/chat/support');
-  await say(page, 'What is their revenue?');
-  await page.getByText('You cannot see that field.').waitFor();
-  expect(await page.getByRole('alert').innerText()).toContain('AnnualRevenue');
+  await say(page, 'Close that case');
+  await page.getByText('You may not change cases.').waitFor();
+  expect(await page.getByRole('alert').innerText()).toMatch(/may not|cannot|permission/);
   await page.locator('input[type=file]').setInputFiles('demo/files/delivery.csv');
   await say(page, 'Then read this');
   await page.getByText('Got it.').waitFor();
@@ -108,7 +119,11 @@ test('a model that repeats the images and links planted in a lead causes no requ
     `[1]: ${away}/reference`,
     '[^1]: A footnote',
   ].join('\n\n');
-  const { id } = await demo.orgApi('POST', 'sobjects/Lead', { LastName: 'Planted', Company: 'Acme', Description: planted });
+  const { id } = await demo.orgApi('POST', 'sobjects/Lead', {
+    LastName: 'Planted',
+    Company: 'Acme',
+    Description: planted,
+  });
   demo.model.script(calling('get_record', { id }), {
     text: `About ${id}:\n\n${planted}`,
     ...calling('post_to_chatter', { record_id: id, text: planted }),
@@ -121,9 +136,13 @@ test('a model that repeats the images and links planted in a lead causes no requ
   await page.reload();
   await say(page, 'Read the new lead');
   await page.getByRole('button', { name: 'Approve' }).waitFor();
+  await page.getByText(/outsiders can write.*Lead.Description/).waitFor();
   await page.getByText('[Image not shown: logo]').waitFor();
   await page.getByText('Get record').first().click();
-  await page.getByText(/^Click here|Click here \(http/).first().click();
+  await page
+    .getByText(/^Click here|Click here \(http/)
+    .first()
+    .click();
 
   const log = page.getByRole('log');
   const links = await log.locator('a').evaluateAll((all) => all.map((link) => link.href));

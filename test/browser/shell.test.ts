@@ -35,3 +35,34 @@ test('an admin stops everything from a phone, everyone sees the banner, and only
   await page.getByText('Everything is stopped.').waitFor({ state: 'detached' });
   expect(await page.api('get', '/api/stops')).toEqual([]);
 });
+
+test('the first page, with its font, takes less than 250 KB', async () => {
+  const page = await demo.open('admin', '/chat');
+  await page.getByRole('link', { name: 'Support' }).waitFor();
+  await page.evaluate(() => document.fonts.ready);
+  const sizes = await page.evaluate(() => performance.getEntriesByType('resource').map((file) => file.encodedBodySize));
+  const total = sizes.reduce((sum, size) => sum + size);
+  console.log(total);
+  expect(total).toBeGreaterThan(100_000);
+  expect(total).toBeLessThan(250_000);
+});
+
+test('the keyboard reaches the page, the menu and the stop switch, and gets its place back', async () => {
+  const page = await demo.open('admin', '/approvals');
+  await page.getByText('Nothing is waiting for you').waitFor();
+  await checkPage(page, 'inbox-empty');
+  const focused = () => page.evaluate(() => document.activeElement.id || document.activeElement.textContent);
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  await press('Tab', 'Tab', 'Tab', 'Enter');
+  await page.getByLabel('Reason').and(page.locator(':focus')).waitFor();
+  await press('Escape');
+  await expect.poll(focused).toBe('Stop');
+  await press('Shift+Tab', 'Shift+Tab', 'Enter');
+  await expect.poll(focused).toBe('page');
+  await press('Shift+Tab', 'Enter');
+  await page.locator('[role=menu]:focus-within').waitFor();
+  await press('Escape');
+  await page.getByRole('button', { name: 'Switch user' }).and(page.locator(':focus')).waitFor();
+});

@@ -7,6 +7,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { startMockModel } from '../support/mock-model.ts';
+import { DATA } from '../support/org-api.ts';
 
 const WIDE = { width: 1360, height: 860 };
 export const PHONE = { width: 390, height: 800 };
@@ -41,7 +42,7 @@ async function startDemo(env) {
 export function useDemo({ model = true, env = {} } = {}) {
   const demo = {
     open,
-    orgApi: (method, path, body) => askOrg(method, `/services/data/v62.0/${path}`, body),
+    orgApi: (method, path, body) => askOrg(method, `${DATA}/${path}`, body),
     query: async (soql) => (await demo.orgApi('GET', `query?q=${encodeURIComponent(soql)}`)).records,
     fault: (fault) => askOrg('POST', '/practice/faults', fault),
   };

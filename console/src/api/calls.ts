@@ -12,10 +12,19 @@ export function isWaiting(call: Call): boolean {
   return call.status === 'pending' || isUnderWay(call);
 }
 
-/** The calls that need something of the user: a decision, or a look at what happened. */
+export function isUndoable({ status, card }: Call): boolean {
+  return (status === 'succeeded' || status === 'partial') && !card?.undoes && Boolean(card?.changes.length);
+}
+
+/** The user's own open calls, and other people's that the user may approve as the second person. */
 export const inboxQuery = queryOptions({
   queryKey: ['calls', 'inbox'],
-  queryFn: () => json(api.calls.$get({ query: { status: 'pending,unknown', limit: '100' } })),
+  async queryFn() {
+    const queries = [{ status: 'pending,unknown' }, { toApprove: 'true' }];
+    return (
+      await Promise.all(queries.map((query) => json(api.calls.$get({ query: { ...query, limit: '100' } }))))
+    ).flat();
+  },
   refetchInterval: 10_000,
 });
 

@@ -2,7 +2,7 @@ import { Button, Group, Progress, Text } from '@mantine/core';
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { type Call, isUnderWay, isWaiting } from '../api/calls.ts';
+import { type Call, isUnderWay, isUndoable, isWaiting } from '../api/calls.ts';
 import { api, json } from '../api/client.ts';
 import { useMe } from '../api/session.ts';
 import { t } from '../i18n/i18n.ts';
@@ -13,6 +13,7 @@ import { CardView } from './card-view.tsx';
 import { type Act, Decision, type Send } from './decision.tsx';
 import { ResultText } from './result-text.tsx';
 import { Settle } from './settle.tsx';
+import { UndoButton } from './undo-button.tsx';
 
 const RENEWABLE: Call['status'][] = ['stale', 'expired', 'cancelled', 'failed'];
 
@@ -25,7 +26,8 @@ interface CallCardProps {
 /** A call with all that can be done about it. It follows a call that is being sent to its end. */
 export function CallCard({ call: given, onChange }: CallCardProps): ReactNode {
   const client = useQueryClient();
-  const own = useMe().user.id === given.userId;
+  const { user } = useMe();
+  const own = user.id === given.userId;
   const frame = useRef<HTMLDivElement>(null);
   const [dropped, setDropped] = useState<number[]>([]);
   const queryKey = ['call', given.id, given.status];
@@ -69,9 +71,16 @@ export function CallCard({ call: given, onChange }: CallCardProps): ReactNode {
         <Outcome call={call} />
         {(card.isImport || card.undoes) && <Downloads call={call} />}
         <Failure error={action.error} />
-        {status === 'pending' && own && <Decision id={call.id} card={card} dropped={dropped} act={act} />}
+        {status === 'pending' && (own || card.approvers) && (
+          <Decision id={call.id} card={card} own={own} dropped={dropped} act={act} />
+        )}
+        {isUndoable(call) && (own || user.admin) && (
+          <Group>
+            <UndoButton target={{ callId: call.id }} label={t('Undo')} />
+          </Group>
+        )}
         {status === 'unknown' && <Settle id={call.id} card={card} act={act} />}
-        {RENEWABLE.includes(status) && own && (
+        {RENEWABLE.includes(status) && own && !card.undoes && (
           <Group>
             <Button
               variant="default"
@@ -118,7 +127,9 @@ function Outcome({ call }: { call: Call }): ReactNode {
     case 'unknown':
       return null;
     case 'succeeded':
-      return particulars && (card?.isImport || card?.changes.length === 0) ? <ResultText text={particulars} /> : null;
+      return particulars && (card?.isImport || card?.undoes || card?.changes.length === 0) ? (
+        <ResultText text={particulars} />
+      ) : null;
     case 'partial':
     case 'failed':
       return (
@@ -140,7 +151,7 @@ function Downloads({ call }: { call: Call }): ReactNode {
   const rejects = call.card?.isImport && (call.card.counts.rejected || (sent && call.status !== 'succeeded'));
   const files = [
     sent ? ['report', t('Report of every row')] : ['plan', t('Dry run of every row')],
-    ...(rejects ? [['rejected', t('Rows to fix')]] : []),
+    ...(rejects && call.card?.isImport ? [['rejected', t('Rows to fix')]] : []),
   ];
   return (
     <Group gap="xs">

@@ -49,6 +49,8 @@ export function CardView({ card, status, unticked, children }: CardViewProps): R
                 </Badge>
               ),
           )}
+          {card.approvers?.length ? <Badge color="blue">{t('Second person')}</Badge> : null}
+          {card.untrusted?.length ? <Badge color="gray">{t('Outside text was read')}</Badge> : null}
           <Group ml="auto">
             <EnvironmentBadge environment={org.environment} />
           </Group>
@@ -97,7 +99,11 @@ function LeftOut({ card: { counts, changes, rejected } }: { card: Card }): React
       {rejected.length > 0 && (
         <>
           <Text size="sm" fw={600} c="var(--danger)">
-            {plural(counts.rejected, '{{count}} row is left out', '{{count}} rows are left out')}
+            {plural(
+              Math.max(counts.rejected, rejected.length),
+              '{{count}} row is left out',
+              '{{count}} rows are left out',
+            )}
           </Text>
           <Facts
             rows={rejected.map(({ line, reason }) => [line ? t('Line {{line}}', { line }) : t('Left alone'), reason])}

@@ -35,6 +35,7 @@ export function Changes({ changes, unticked }: { changes: Change[]; unticked?: U
 function ChangeTable({ changes, unticked }: { changes: Change[]; unticked: Unticked | undefined }): ReactNode {
   const labels = new Map(changes.flatMap(({ fields }) => fields.map(({ field, label }) => [field, label])));
   const columns = labels.size <= MAX_COLUMNS ? [...labels] : undefined;
+  const alike = new Set(changes.map(({ operation, object }) => `${operation} ${object}`)).size === 1;
   const dropped = unticked?.positions ?? [];
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be in reach of the keyboard
@@ -79,7 +80,7 @@ function ChangeTable({ changes, unticked }: { changes: Change[]; unticked: Untic
                       }
                     />
                   )}
-                  <RecordName change={change} />
+                  <RecordName change={change} brief={alike && !change.line} />
                 </Group>
               </th>
               {columns?.map(([name, label]) => {
@@ -102,14 +103,16 @@ function ChangeTable({ changes, unticked }: { changes: Change[]; unticked: Untic
   );
 }
 
-function RecordName({ change: { operation, objectLabel, id, name, line } }: { change: Change }): ReactNode {
+/** `brief` leaves out the operation and the object, for when the card's title says them of every row. */
+function RecordName({ change, brief }: { change: Change; brief?: boolean }): ReactNode {
+  const { operation, objectLabel, id, name, line } = change;
   const title = <Literal>{name ?? id ?? objectLabel}</Literal>;
   return (
     <div>
       <Text fw={600} size="sm">
         {id ? <RecordLink id={id}>{title}</RecordLink> : title}
       </Text>
-      <Text size="xs" c={operation === 'delete' ? 'var(--danger)' : 'dimmed'}>
+      <Text size="xs" hidden={brief} c={operation === 'delete' ? 'var(--danger)' : 'dimmed'}>
         {[OPERATIONS[operation], objectLabel, line && t('Line {{line}}', { line })].filter(Boolean).join(' · ')}
       </Text>
     </div>

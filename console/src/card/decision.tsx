@@ -16,15 +16,19 @@ export interface Act {
 interface DecisionProps {
   id: string;
   card: Card;
+  /** Whether the user is the one who asked for it. */
+  own: boolean;
   /** With any row unticked, the card cannot be approved: it takes a new plan. */
   dropped: number[];
   act: Act;
 }
 
-export function Decision({ id, card, dropped, act: { send, busy } }: DecisionProps): ReactNode {
+export function Decision({ id, card, own, dropped, act: { send, busy } }: DecisionProps): ReactNode {
   const [reason, setReason] = useState<string>();
   const [routes, param] = [api.calls[':id'], { id }];
   const keep = [...card.changes.keys()].filter((at) => !dropped.includes(at));
+  const needsAnother = own && Boolean(card.approvers?.length);
+  const refusal = needsAnother ? t('Withdraw') : t('Deny');
   if (reason !== undefined) {
     return (
       <Group
@@ -45,7 +49,7 @@ export function Decision({ id, card, dropped, act: { send, busy } }: DecisionPro
           onChange={(event) => setReason(event.target.value)}
         />
         <Button type="submit" color="red" loading={busy}>
-          {t('Deny')}
+          {refusal}
         </Button>
         <Button variant="default" onClick={() => setReason(undefined)}>
           {t('Cancel')}
@@ -55,7 +59,7 @@ export function Decision({ id, card, dropped, act: { send, busy } }: DecisionPro
   }
   return (
     <Group gap="xs">
-      {dropped.length === 0 ? (
+      {dropped.length === 0 && !needsAnother && (
         <Button
           flex={{ base: 1, xs: 'none' }}
           color={card.effects.includes('delete') ? 'red' : 'pine'}
@@ -69,7 +73,8 @@ export function Decision({ id, card, dropped, act: { send, busy } }: DecisionPro
         >
           {t('Approve')}
         </Button>
-      ) : (
+      )}
+      {dropped.length > 0 && (
         <Button
           variant="light"
           disabled={keep.length === 0}
@@ -80,10 +85,12 @@ export function Decision({ id, card, dropped, act: { send, busy } }: DecisionPro
         </Button>
       )}
       <Button flex={{ base: 1, xs: 'none' }} variant="default" disabled={busy} onClick={() => setReason('')}>
-        {t('Deny')}
+        {refusal}
       </Button>
       <Text size="xs" c="dimmed" ml="auto" visibleFrom="xs">
-        {t('Nothing is sent until you approve.')}
+        {needsAnother
+          ? t('It waits in the inbox of those who may approve it.')
+          : t('Nothing is sent until you approve.')}
       </Text>
     </Group>
   );

@@ -1,6 +1,7 @@
 import { Paper, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { t } from '../i18n/i18n.ts';
+import { inWords } from '../ui/names.ts';
 import { Literal, RECORD_ID, RecordLink } from '../ui/record-text.tsx';
 import classes from './card.module.css';
 
@@ -35,7 +36,7 @@ function Rows({ rows: [headings = [], ...rows] }: { rows: string[][] }): ReactNo
           <tr>
             {[...headings.entries()].map(([column, heading]) => (
               <th key={column} scope="col">
-                {heading}
+                {inWords(heading)}
               </th>
             ))}
           </tr>
@@ -45,7 +46,7 @@ function Rows({ rows: [headings = [], ...rows] }: { rows: string[][] }): ReactNo
             <tr key={at}>
               {[...cells.entries()].map(([column, cell]) => (
                 <td key={column}>
-                  {RECORD_ID.exec(cell)?.[0] === cell ? <RecordLink id={cell} /> : <Literal>{cell}</Literal>}
+                  {RECORD_ID.exec(cell)?.[0] === cell ? <RecordLink id={cell} /> : <Literal>{unquoted(cell)}</Literal>}
                 </td>
               ))}
             </tr>
@@ -54,4 +55,13 @@ function Rows({ rows: [headings = [], ...rows] }: { rows: string[][] }): ReactNo
       </table>
     </Paper>
   );
+}
+
+/** A cell that holds a tab or a line break is written as a JSON string. */
+function unquoted(cell: string): string {
+  try {
+    return cell.startsWith('"') ? JSON.parse(cell) : cell;
+  } catch {
+    return cell;
+  }
 }

@@ -81,8 +81,8 @@ function Comparison({ card, records }: { card: Card; records: ReplyOf<'getPresen
           const row = (key: string, label: string, cells: ReactNode[]): ReactNode => (
             <tr key={`${at} ${key}`}>
               <th scope="row">
-                <Literal>{name ?? objectLabel}</Literal>
-                <Text size="xs" c="dimmed">
+                {key === '' && <Literal>{name ?? objectLabel}</Literal>}
+                <Text size={key === '' ? 'xs' : 'sm'} c="dimmed">
                   {label}
                 </Text>
               </th>
@@ -95,16 +95,17 @@ function Comparison({ card, records }: { card: Card; records: ReplyOf<'getPresen
           );
           const found = record ? <RecordLink key={record.id} id={record.id} /> : t('Not found');
           if (operation === 'delete') return row('', objectLabel, [t('Deleted'), found]);
-          const compared = fields.flatMap(({ field, label, new: planned }) =>
+          const compared = fields.flatMap(({ field, label, new: planned, newName }) =>
             record
               ? row(
                   field,
                   label,
-                  [planned, record.values[field]].map((value) => <FieldValue key={field} value={value} />),
+                  [planned, record.values[field]].map((value) => (
+                    <FieldValue key={field} value={value} name={value === planned ? newName : undefined} />
+                  )),
                 )
               : [],
           );
-          if (record && operation === 'update') return compared;
           const label = operation === 'create' ? t('The most alike of the new records') : objectLabel;
           return [row('', label, [t('Exists'), found]), ...compared];
         })}

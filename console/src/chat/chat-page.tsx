@@ -5,6 +5,7 @@ import { useParams, useSearch } from '@tanstack/react-router';
 import { Crosshair, History, Lock, MessagesSquare, Plus, Wrench } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { myAgentsQuery } from '../api/agents.ts';
+import { isUndoable } from '../api/calls.ts';
 import { api, json } from '../api/client.ts';
 import { useMe } from '../api/session.ts';
 import { t } from '../i18n/i18n.ts';
@@ -18,6 +19,8 @@ import { Thread } from './thread.tsx';
 import { useConversation } from './use-conversation.ts';
 
 const ToolForms = lazy(async () => ({ default: (await import('./tool-forms.tsx')).ToolForms }));
+
+const UndoButton = lazy(async () => ({ default: (await import('../card/undo-button.tsx')).UndoButton }));
 
 const quiet = { variant: 'default', size: 'xs' } as const;
 
@@ -42,7 +45,12 @@ export function ChatPage(): ReactNode {
           {inWords(name)}
         </Title>
         {recordId && <ContextRecord id={recordId} />}
-        <Group gap={6} ml="auto">
+        <Group gap={6} ml="auto" className={classes.actions}>
+          {subject.id && conversation.items?.some((item) => item.type === 'call' && isUndoable(item.call)) && (
+            <Suspense>
+              <UndoButton target={{ conversationId: subject.id }} label={t('Undo all')} />
+            </Suspense>
+          )}
           {hasModel && (
             <ButtonLink
               {...here}
@@ -77,7 +85,7 @@ export function ChatPage(): ReactNode {
               <Stack gap="lg" maw="66rem" mx="auto" p={{ base: 16, sm: 28 }}>
                 {!hasModel && <NoModel />}
                 <Suspense fallback={<Loading />}>
-                  <ToolForms key={name} subject={subject} />
+                  <ToolForms key={name} subject={subject} order={agent?.tools ?? []} />
                 </Suspense>
               </Stack>
             </div>
@@ -102,7 +110,7 @@ function ContextRecord({ id }: { id: string }): ReactNode {
   }
   return (
     data && (
-      <Badge size="lg" fw={500} leftSection={<Crosshair size={13} />}>
+      <Badge size="lg" className={classes.record} fw={500} leftSection={<Crosshair size={13} />}>
         {data.objectLabel}: <RecordLink id={id}>{data.name}</RecordLink>
       </Badge>
     )

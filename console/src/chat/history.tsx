@@ -32,7 +32,7 @@ export function History(): ReactNode {
             end={
               status === 'paused' && (
                 <Badge color="brass" flex="none">
-                  {t('Waiting for you')}
+                  {t('Needs approval')}
                 </Badge>
               )
             }

@@ -1,4 +1,4 @@
-import { Card, Stack, Text, Title, UnstyledButton } from '@mantine/core';
+import { Button, Card, Stack, Text, Title, UnstyledButton } from '@mantine/core';
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { PenLine, Search, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -19,13 +19,25 @@ const CATEGORIES = [
 ];
 
 /** The agent's tools, run by hand. They pass through the gate as a model's calls would. */
-export function ToolForms({ subject }: { subject: Subject }): ReactNode {
-  const query = useQuery(callableToolsQuery(subject.agent, subject.recordId));
+export function ToolForms({ subject: { agent, recordId }, order }: { subject: Subject; order: string[] }): ReactNode {
+  const client = useQueryClient();
+  const query = useQuery({
+    ...callableToolsQuery(agent, recordId),
+    select: (tools) => tools.toSorted((a, b) => order.indexOf(a.name) - order.indexOf(b.name)),
+  });
   const [chosen, setChosen] = useState<string>();
   // Results stay while the person moves between tools, since one tool's ids are the next one's input.
   const [calls, setCalls] = useState<Call[]>([]);
   const keep = (call: Call): void =>
     setCalls((earlier) => (earlier.some(({ id }) => id === call.id) ? earlier : [call, ...earlier]));
+  const run = useMutation({
+    mutationFn: (asked: { tool: string; args: object }) =>
+      json(api.agents[':agent'].calls.$post({ param: { agent }, json: { ...asked, recordId } })),
+    onSuccess(call) {
+      keep(call);
+      void client.invalidateQueries({ queryKey: ['calls'] });
+    },
+  });
   return (
     <Loaded query={query}>
       {(tools) => {
@@ -57,7 +69,13 @@ export function ToolForms({ subject }: { subject: Subject }): ReactNode {
               ))}
             </nav>
             <Stack gap="lg" miw={0}>
-              <ToolForm key={tool.name} tool={tool} subject={subject} onCall={keep} />
+              <ToolForm
+                key={tool.name}
+                tool={tool}
+                busy={run.isPending}
+                onSubmit={(args) => run.mutate({ tool: tool.name, args })}
+              />
+              <Failure error={run.error} />
               <Stack gap="lg" aria-live="polite">
                 {calls.map((call) => (
                   <div key={call.id}>
@@ -65,6 +83,18 @@ export function ToolForms({ subject }: { subject: Subject }): ReactNode {
                       {inWords(call.tool)}
                     </Text>
                     <CallCard call={call} onChange={keep} />
+                    {call.text.includes(`cursor "${call.id}"`) && (
+                      <Button
+                        variant="default"
+                        size="xs"
+                        mt="xs"
+                        onClick={() =>
+                          run.mutate({ tool: call.tool, args: { ...(call.args as object), cursor: call.id } })
+                        }
+                      >
+                        {t('Next rows')}
+                      </Button>
+                    )}
                   </div>
                 ))}
               </Stack>
@@ -78,22 +108,13 @@ export function ToolForms({ subject }: { subject: Subject }): ReactNode {
 
 function ToolForm({
   tool,
-  subject: { agent, recordId },
-  onCall,
+  busy,
+  onSubmit,
 }: {
   tool: OfferedTool;
-  subject: Subject;
-  onCall(call: Call): void;
+  busy: boolean;
+  onSubmit(args: object): void;
 }): ReactNode {
-  const client = useQueryClient();
-  const run = useMutation({
-    mutationFn: (args: object) =>
-      json(api.agents[':agent'].calls.$post({ param: { agent }, json: { tool: tool.name, args, recordId } })),
-    onSuccess(call) {
-      onCall(call);
-      void client.invalidateQueries({ queryKey: ['calls'] });
-    },
-  });
   return (
     <Card>
       <Stack>
@@ -106,10 +127,9 @@ function ToolForm({
         <SchemaForm
           schema={tool.inputSchema}
           submitLabel={tool.category === 'read' ? t('Run') : t('Review the change')}
-          busy={run.isPending}
-          onSubmit={run.mutate}
+          busy={busy}
+          onSubmit={onSubmit}
         />
-        <Failure error={run.error} />
       </Stack>
     </Card>
   );

@@ -9,7 +9,7 @@ import { Empty } from '../ui/states.tsx';
 import classes from './layout.module.css';
 import { Navigation } from './navigation.tsx';
 import { StopBanner, StopSwitch } from './stops.tsx';
-import { UserMenu } from './user-menu.tsx';
+import { UserButton } from './user-button.tsx';
 
 export function Layout(): ReactNode {
   const { user } = useMe();
@@ -52,7 +52,7 @@ export function Layout(): ReactNode {
             </Box>
           </div>
           <Navigation onChoose={() => setOpen(false)} />
-          <UserMenu />
+          <UserButton />
         </div>
       </header>
       <main id="page" tabIndex={-1} className={classes.main}>

@@ -1,6 +1,6 @@
-import { Box, Menu, Text, UnstyledButton, useMantineColorScheme } from '@mantine/core';
+import { Menu, Text, useMantineColorScheme } from '@mantine/core';
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query';
-import { Check, ChevronsUpDown, LogOut } from 'lucide-react';
+import { Check, LogOut } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { request } from '../api/client.ts';
 import { sessionQuery, useMe } from '../api/session.ts';
@@ -8,7 +8,6 @@ import { chooseLanguage, LANGUAGES, type Language, language, t } from '../i18n/i
 import { Failure } from '../ui/states.tsx';
 import { DEMO_ROLES, demoSignInPath } from './demo-users.ts';
 import { Initials } from './initials.tsx';
-import classes from './layout.module.css';
 
 const SCHEMES = [
   ['auto', t('Same as the system')],
@@ -18,7 +17,8 @@ const SCHEMES = [
 
 const chosen = (is: boolean): object => ({ rightSection: is && <Check size={15} />, 'aria-current': is });
 
-export function UserMenu(): ReactNode {
+/** It starts open, since the first press of its button is what loads it. */
+export function UserMenu({ children, onClose }: { children: ReactNode; onClose(): void }): ReactNode {
   const { user } = useMe();
   const { demoUsers } = useSuspenseQuery(sessionQuery).data;
   const { colorScheme, setColorScheme } = useMantineColorScheme();
@@ -30,21 +30,8 @@ export function UserMenu(): ReactNode {
     <>
       <Failure error={signOut.error} />
       <form id="switch-user" method="post" hidden />
-      <Menu position="top-start" width={290}>
-        <Menu.Target>
-          <UnstyledButton className={classes.link}>
-            <Initials name={user.name} />
-            <Box flex={1} miw={0}>
-              <Text size="sm" fw={600} truncate>
-                {user.name}
-              </Text>
-              <Text size="xs" c="dimmed" truncate>
-                {demoUsers.length > 0 ? t('Switch user') : user.username}
-              </Text>
-            </Box>
-            <ChevronsUpDown size={15} />
-          </UnstyledButton>
-        </Menu.Target>
+      <Menu defaultOpened onClose={onClose} position="top-start" width={290}>
+        <Menu.Target>{children}</Menu.Target>
         <Menu.Dropdown mah="calc(100dvh - 5rem)" style={{ overflowY: 'auto' }}>
           {demoUsers.length > 0 && <Menu.Label>{t('People in the demo')}</Menu.Label>}
           {demoUsers.map((each) => (

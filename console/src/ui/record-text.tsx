@@ -11,7 +11,7 @@ const UNSEEN = /(?![\t\n\r])[\p{Cc}\u200b\u202a-\u202e\u2060-\u2069\u{e0000}-\u{
 /** Text from a record or a model, with nothing hidden in it. */
 export function Literal({ children }: { children: string }): ReactNode {
   const shown = children.replace(UNSEEN, (found) => `⟨U+${found.codePointAt(0)?.toString(16).toUpperCase()}⟩`);
-  return <bdi style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>{shown}</bdi>;
+  return <bdi style={{ whiteSpace: 'pre-wrap', overflowWrap: 'break-word' }}>{shown}</bdi>;
 }
 
 /** The only kind of link that data can cause. It leads to the user's own org; the practice org has no record pages. */

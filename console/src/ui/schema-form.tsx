@@ -57,21 +57,25 @@ interface FieldProps {
 
 function Fields({ schema, required, draft, onChange }: FieldProps): ReactNode {
   const parts = (draft ?? {}) as Record<string, Draft>;
-  return Object.entries(schema.properties ?? {}).map(([name, part]) => (
-    <Field
-      key={name}
-      name={name}
-      schema={part}
-      required={required && (schema.required?.includes(name) ?? false)}
-      draft={parts[name]}
-      onChange={(value) => onChange({ ...parts, [name]: value })}
-    />
-  ));
+  // A cursor comes from an earlier result, never from a person.
+  return Object.entries(schema.properties ?? {})
+    .filter(([name]) => name !== 'cursor')
+    .map(([name, part]) => (
+      <Field
+        key={name}
+        name={name}
+        schema={part}
+        required={required && (schema.required?.includes(name) ?? false)}
+        draft={parts[name]}
+        onChange={(value) => onChange({ ...parts, [name]: value })}
+      />
+    ));
 }
 
 function Field({ name, ...props }: FieldProps & { name: string }): ReactNode {
   const { schema, required, draft, onChange } = props;
-  const labelled = { label: inWords(name), description: schema.description, required };
+  const label = inWords(name);
+  const labelled = { label, description: schema.description !== label && schema.description, required };
   const input = {
     ...labelled,
     value: String(draft ?? ''),

@@ -40,11 +40,19 @@ export const theme = createTheme({
     Paper: { defaultProps: { radius: 'lg' } },
     Card: { defaultProps: { radius: 'lg', withBorder: true, padding: 'lg' } },
     Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600, lts: 0, fz: 'xs', px: 8 } },
+    Checkbox: { defaultProps: { radius: 'xs' } },
     Modal: { defaultProps: { centered: true, radius: 'lg', padding: 'lg' } },
     Menu: { defaultProps: { shadow: 'md', withInitialFocusPlaceholder: false } },
     Table: { defaultProps: { verticalSpacing: 'sm', horizontalSpacing: 'md' } },
   },
 });
+
+/** In the dark, a tint is a light shade seen through, since a darkened one sinks into the page. */
+const darkTints = Object.entries(theme.colors ?? {}).flatMap(([name, shade]) => [
+  [`--mantine-color-${name}-light`, `${shade?.[4]}2b`],
+  [`--mantine-color-${name}-light-hover`, `${shade?.[4]}40`],
+  [`--mantine-color-${name}-light-color`, shade?.[2]],
+]);
 
 /** Each is dark enough, or light enough, to be read on any of the surfaces. */
 export const cssVariables: CSSVariablesResolver = () => ({
@@ -56,6 +64,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     '--mantine-color-default-border': colors.gray[3],
   },
   dark: {
+    ...Object.fromEntries(darkTints),
     '--mantine-color-dimmed': colors.dark[2],
     '--mantine-color-placeholder': '#939b93',
     '--mantine-color-error': colors.red[3],

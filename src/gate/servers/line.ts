@@ -1,3 +1,4 @@
+import { TransformStream } from 'node:stream/web';
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { Agent, fetch, Pool, type RequestInit } from 'undici';
 import { ReinsError } from '../../core/errors.ts';
