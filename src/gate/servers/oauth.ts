@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   auth,
   extractWWWAuthenticateParams,
@@ -9,13 +10,15 @@ import {
   type StoredOAuthTokens,
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
-import { MINUTE } from '../../core/clock.ts';
+import { MINUTE, SECOND } from '../../core/clock.ts';
 import { ReinsError } from '../../core/errors.ts';
 import { sha256 } from '../../core/json.ts';
 import { checkAddress } from './addresses.ts';
 import type { HttpTarget, Registry } from './registry.ts';
 
 const SIGN_IN_MS = 15 * MINUTE;
+const POLL_MS = 100;
+export const REFRESH_MS = 15 * SECOND;
 
 /** All that the SDK asks a client to remember. */
 interface Grant {
@@ -26,6 +29,8 @@ interface Grant {
   verifier?: string;
   state?: string;
   signInUrl?: string;
+  /** Set while some process refreshes the tokens. */
+  claimedUntil?: number;
 }
 
 type SignIn = Grant & { adminId: string; until: number };
@@ -61,19 +66,13 @@ export class ServerGrant {
     await this.#registry.write(this.#target.name, 'challenge', challenge);
   }
 
-  /** Gives a token other than `refused`, if one can be had without a person. */
-  async refresh(refused: string | undefined): Promise<string | undefined> {
-    const grant = await this.#stored();
-    if (grant?.tokens?.access_token !== refused) return grant?.tokens?.access_token;
-    if (!grant?.tokens?.refresh_token) return undefined;
-    const result = await auth(providerOf(grant), { serverUrl: this.#target.url, fetchFn: this.#fetch }).catch(() => {});
-    if (result !== 'AUTHORIZED') return undefined;
-    await this.#registry.store.commit(async (tx) => {
-      // The server may have been removed, or registered anew, meanwhile.
-      const current = await this.#registry.read<Grant>(this.#target.name, 'grant', tx);
-      if (current?.state === grant.state) await this.#registry.write(this.#target.name, 'grant', grant, tx);
-    });
-    return grant.tokens.access_token;
+  /** Gives a token other than `refused`, if one can be had without a person. One refresh runs at a time, on any node. */
+  async refresh(refused: string): Promise<string | undefined> {
+    let grant = await this.#claimRefresh(refused);
+    while (grant === 'taken') grant = await sleep(POLL_MS).then(() => this.#claimRefresh(refused));
+    if (grant) await this.#refresh(grant);
+    const token = await this.accessToken();
+    return token === refused ? undefined : token;
   }
 
   /** Gives the address at which the admin signs in. */
@@ -115,6 +114,29 @@ export class ServerGrant {
       await this.#registry.write(name, 'sign-in', undefined, tx);
       await this.#registry.write(name, 'grant', signIn, tx);
       tx.audit({ type: 'server.signed_in', userId: signIn.adminId, payload: { name } });
+    });
+  }
+
+  /** Gives the grant, as it was before the claim, if this caller is to refresh it. */
+  #claimRefresh(refused: string): Promise<Grant | 'taken' | undefined> {
+    const { name } = this.#target;
+    return this.#registry.store.commit(async (tx) => {
+      const grant = await this.#registry.read<Grant>(name, 'grant', tx);
+      if (grant?.tokens?.access_token !== refused || !grant.tokens.refresh_token) return undefined;
+      if ((grant.claimedUntil ?? 0) > tx.now) return 'taken';
+      await this.#registry.write(name, 'grant', { ...grant, claimedUntil: tx.now + REFRESH_MS }, tx);
+      return grant;
+    });
+  }
+
+  async #refresh(grant: Grant): Promise<void> {
+    const { name, url } = this.#target;
+    // A failure leaves the tokens as they were, and the caller reports that they are refused.
+    await auth(providerOf(grant), { serverUrl: url, fetchFn: this.#fetch }).catch(() => {});
+    await this.#registry.store.commit(async (tx) => {
+      // The server may have been removed, or signed in to anew, meanwhile.
+      const current = await this.#registry.read<Grant>(name, 'grant', tx);
+      if (current?.state === grant.state) await this.#registry.write(name, 'grant', grant, tx);
     });
   }
 

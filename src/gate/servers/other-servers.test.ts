@@ -15,12 +15,13 @@ const servers = (args, input) => reins(['servers', ...args], site.env, input);
 const call = (tool, text = server) => site.reins.gate.call({ ...session, tool: `${server}_${tool}`, args: { text } });
 const act = async () => site.reins.gate.approve(session.userId, (await call('echo')).id);
 const offer = () => site.reins.gate.offer(session);
-const assign = (...tools) => site.apply(`{ agent: test, audience: everyone, tools: [${tools}, get_current_user] }`);
+const assign = (tools, more = '') =>
+  site.apply(`{ agent: ${server}, audience: everyone, tools: [${tools}, get_current_user], ${more} }`);
 const never = () => new Promise(() => {});
 
 beforeEach(async () => {
   server = `s${made++}`;
-  session = { userId: site.org.users.rep.id, agent: 'test', channel: 'api' };
+  session = { userId: site.org.users.rep.id, agent: server, channel: 'api' };
   allowOrigins(site.home, [other.url, site.url]);
   const admin = site.org.users.admin.id;
   await site.reins.servers.registry.register(admin, server, {
@@ -33,7 +34,7 @@ beforeEach(async () => {
     { ...tool, tool: `${server}_read`, category: 'read' },
   ];
   await site.apply(tools.map((each) => JSON.stringify(each)).join('\n---\n'));
-  await assign(`${server}_echo`, `${server}_read`);
+  await assign([`${server}_echo`, `${server}_read`]);
 });
 
 describe('a call', () => {
@@ -49,6 +50,12 @@ describe('a call', () => {
     expect(await call('read', 'Hello')).toMatchObject({ status: 'succeeded', text: expect.stringContaining('Hello') });
     expect((await call('read', { not: 'text' })).error.code).toBe('invalid_arguments');
     expect(other.calls).toHaveLength(1);
+  });
+
+  test('brings untrusted text, after which even a read waits for a person', async () => {
+    await call('read');
+    const next = await call('read', 'More');
+    expect([next.status, next.card.untrusted]).toEqual(['pending', [`results of ${server}_read`]]);
   });
 
   test("fails in the server's own words", async () => {
@@ -191,7 +198,7 @@ test('an admin signs in to a server that uses OAuth, and Reins refreshes the tok
   const finish = async () => (await site.nobody.get(back.pathname + back.search)).status;
   expect([await finish(), await finish()]).toEqual([200, 400]);
   await servers(['pick', server, 'get_current_user', '--as', 'who', '--category', 'read']);
-  await assign('who');
+  await assign(['who'], 'untrusted: { trustedTools: [who] }');
 
   await site.reins.store.commit((tx) => tx.db.deleteFrom('oauth_records').where('kind', '=', 'AccessToken').execute());
   await (await site.browser('viewer')).post('/auth/logout');

@@ -17,7 +17,6 @@ const VISITS_AT_ONCE = { http: 64, program: 8 };
 interface Traffic {
   visits: number;
   listedAt: number;
-  refresh?: Promise<string | undefined> | undefined;
 }
 
 /** The gate's side of other MCP servers. Their SDK is loaded with the first visit. */
@@ -107,12 +106,7 @@ export class OtherServers {
       const [{ Visit }, { problemOf }] = await Promise.all([import('./visit.ts'), import('./outcomes.ts')]);
       const traffic = this.#trafficOf(server);
       if (traffic.visits >= VISITS_AT_ONCE['url' in target ? 'http' : 'program']) throw busy(server);
-      const visit = new Visit(this.registry, target, (refresh) => {
-        traffic.refresh ??= refresh().finally(() => {
-          traffic.refresh = undefined;
-        });
-        return traffic.refresh;
-      });
+      const visit = new Visit(this.registry, target);
       traffic.visits++;
       try {
         return await work(visit, target);

@@ -11,9 +11,10 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { SECOND } from '../../core/clock.ts';
 import { ReinsError } from '../../core/errors.ts';
 import { exceedsNesting, type JsonObject } from '../../core/json.ts';
+import { Underway } from '../../core/underway.ts';
 import type { RemoteTool } from '../../tools/mcp/pin.ts';
 import { Line, MAX_REPLY_BYTES } from './line.ts';
-import { ServerGrant } from './oauth.ts';
+import { REFRESH_MS, ServerGrant } from './oauth.ts';
 import type { HttpTarget, Registry, Target } from './registry.ts';
 
 const MAX_TOOLS = 1000;
@@ -21,9 +22,8 @@ const MAX_SCHEMA_NESTING = 30;
 const GOODBYE_MS = SECOND;
 /** Anything shorter would be found in ordinary text. */
 const SHORTEST_SECRET = 8;
-
-/** Runs a refresh of this server's grant, unless one is under way already. */
-export type OneRefresh = (refresh: () => Promise<string | undefined>) => Promise<string | undefined>;
+/** Other headers and variables, such as a region or a folder, may rightly appear in a result. */
+const SECRET_NAME = /auth|key|token|secret|pass|credential|cookie/i;
 
 /**
  * One connection to another server, for one call or one listing. No two users share a session, and nothing stays open
@@ -32,7 +32,7 @@ export type OneRefresh = (refresh: () => Promise<string | undefined>) => Promise
 export class Visit {
   readonly #registry: Registry;
   readonly #target: Target;
-  readonly #oneRefresh: OneRefresh;
+  readonly #refreshes = new Underway();
   readonly #line: Line;
   readonly #secrets: string[];
   readonly #client = new Client(
@@ -48,12 +48,12 @@ export class Visit {
   #transport: Transport | undefined;
   #calling = false;
 
-  constructor(registry: Registry, target: Target, oneRefresh: OneRefresh) {
+  constructor(registry: Registry, target: Target) {
     this.#registry = registry;
     this.#target = target;
-    this.#oneRefresh = oneRefresh;
     this.#line = new Line('url' in target ? target.privateOrigins : []);
-    this.#secrets = Object.values('url' in target ? (target.headers ?? {}) : target.env);
+    const given = Object.entries('url' in target ? (target.headers ?? {}) : target.env);
+    this.#secrets = given.filter(([name]) => SECRET_NAME.test(name)).map(([, value]) => value);
   }
 
   /** Rejects as soon as `signal` or the limit on size ends the wait, whatever the SDK is doing. */
@@ -104,6 +104,8 @@ export class Visit {
   }
 
   async close(): Promise<void> {
+    // A refresh token may work only once, so its successor must not be cut off on the way.
+    await this.within(AbortSignal.timeout(REFRESH_MS), this.#refreshes.ended()).catch(() => {});
     const transport = this.#transport;
     if (transport instanceof StreamableHTTPClientTransport) {
       await this.within(AbortSignal.timeout(GOODBYE_MS), transport.terminateSession()).catch(() => {});
@@ -127,7 +129,7 @@ export class Visit {
       let reply = await send(url, init);
       const refused = await token;
       if (reply.status === 401 && refused && !this.#calling) {
-        token = this.#oneRefresh(() => grant.refresh(refused));
+        token = this.#refreshes.track(grant.refresh(refused));
         if (await token) reply = await send(url, init);
       }
       if (reply.status >= 300 && reply.status < 400) {
