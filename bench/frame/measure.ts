@@ -62,3 +62,8 @@ export async function alternate<Name extends string, Contender, Sample>(
 export function pluck<Key extends string>(samples: Record<Key, number>[], key: Key): number[] {
   return samples.map((sample) => sample[key]);
 }
+
+/** Runs each contender's work `times` times, in slices, so that none has gone cold again when the last is warm. */
+export async function warmUp(contenders: Record<string, { work: Work }>, times: number): Promise<void> {
+  await alternate({ rounds: 8 }, contenders, ({ work }) => load(work, { callers: 32, times: times / 8 }));
+}

@@ -1,12 +1,14 @@
-// A Chat Completions endpoint that answers at once. After each user message it streams five tool calls, one a step,
+// A Chat Completions endpoint that answers at once. After each user message it streams some tool calls, one a step,
 // and then an answer. It refuses a conversation whose last tool result lacks the text that it is given.
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
-const [expected = '', toolSteps = '5'] = process.argv.slice(2);
+const [expected = '', toolSteps, together] = process.argv.slice(2);
 const ANSWER =
   'I looked through the open cases. Most concern grinders, and two have waited for over a week. Shall I escalate those?';
 let served = 0;
+/** @type {(() => void)[]} */
+const unfinished = [];
 
 /** @param {object} data */
 const event = (data) =>
@@ -36,7 +38,9 @@ const server = createServer(async (request, response) => {
   const reply = step < Number(toolSteps) ? toolCall(tools[step]?.function.name ?? '') : answer();
   const usage = event({ choices: [], usage: { prompt_tokens: 2000, completion_tokens: 20, total_tokens: 2020 } });
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  response.end(`${choice({ role: 'assistant' })}${reply}${usage}data: [DONE]\n\n`);
+  response.write(`${choice({ role: 'assistant' })}${reply}`);
+  unfinished.push(() => response.end(`${usage}data: [DONE]\n\n`));
+  if (unfinished.length === Number(together)) for (const finish of unfinished.splice(0)) finish();
 });
 server.keepAliveTimeout = 600_000;
 server.listen(0, '127.0.0.1', () => {

@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
-import { alternate, pluck, type Work } from '../frame/measure.ts';
+import { alternate, pluck, type Work, warmUp } from '../frame/measure.ts';
 import { ratioAtLeast } from '../frame/row.ts';
 import type { Scenario } from '../frame/scenario.ts';
-import { caseTools, startModel } from '../stage/chat.ts';
+import { caseAgent, caseTools, startModel } from '../stage/chat.ts';
 import { Http } from '../stage/http.ts';
 import { API, Org } from '../stage/org.ts';
 import { installed } from '../stage/peers.ts';
 import { startPostgres } from '../stage/postgres.ts';
 import { Program } from '../stage/program.ts';
-import { agent, Home, PROMPT } from '../stage/reins.ts';
+import { Home, PROMPT } from '../stage/reins.ts';
 
 export const agentTurns: Scenario = {
   name: 'agent-turns',
@@ -16,9 +16,7 @@ export const agentTurns: Scenario = {
     const org = await Org.mock(bench);
     const model = await startModel(bench, org);
     const tools = caseTools(25);
-    const reins = await (
-      await Home.create(bench, org, [...tools, agent(tools.map(({ tool }) => tool))], model)
-    ).serve();
+    const reins = await (await Home.create(bench, org, caseAgent(25), model)).serve();
     const settings = JSON.stringify({
       tools,
       prompt: PROMPT,
@@ -38,7 +36,7 @@ export const agentTurns: Scenario = {
       inMemory: await peer('openai-agents.js'),
     };
 
-    await alternate({ rounds: 1 }, all, ({ program, work }) => program.under(work, { callers: 32, ms: 4000 }));
+    await warmUp(all, 256);
     const turns = await alternate(bench, all, ({ program, work }) => program.under(work, { callers: 32, ms: 1500 }));
     const rate = { unit: 'turns/s', reins: pluck(turns.reins, 'perSecond'), target: ratioAtLeast(2) };
     return [

@@ -1,8 +1,16 @@
 import type { Scenario } from '../frame/scenario.ts';
 import { access } from './access.ts';
 import { agentTurns } from './agent-turns.ts';
+import { http } from './http.ts';
+import { importScale } from './import-scale.ts';
+import { importSpeed } from './import-speed.ts';
+import { interfaces } from './interfaces.ts';
+import { kinds } from './kinds.ts';
 import { manyTools } from './many-tools.ts';
+import { openChats } from './open-chats.ts';
 import { orgRequests } from './org-requests.ts';
+import { sizes } from './sizes.ts';
+import { soak } from './soak.ts';
 import { startUp } from './start-up.ts';
 import { stdio } from './stdio.ts';
 import { tokens } from './tokens.ts';
@@ -18,6 +26,14 @@ export const SCENARIOS: Scenario[] = [
   access,
   startUp,
   manyTools,
+  http,
   agentTurns,
+  openChats,
+  soak,
+  interfaces,
+  kinds,
+  sizes,
+  importSpeed,
+  importScale,
   undo,
 ];

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { closeSync, fdatasyncSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { alternate, median, pluck, type Work } from '../frame/measure.ts';
+import { alternate, median, pluck, type Work, warmUp } from '../frame/measure.ts';
 import { atMost, type Named, ratioAtLeast, ratioAtMost } from '../frame/row.ts';
 import type { Bench, Scenario } from '../frame/scenario.ts';
 import { API, casesQuery, Org } from '../stage/org.ts';
@@ -10,7 +10,7 @@ import { communityServer, queryCases } from '../stage/peers.ts';
 import type { Program } from '../stage/program.ts';
 import { agent, Home } from '../stage/reins.ts';
 
-const REST_SECONDS = 20;
+const REST_SECONDS = 32;
 
 export const stdio: Scenario = {
   name: 'stdio',
@@ -33,7 +33,7 @@ export const stdio: Scenario = {
       mock: contender(org.program, () => org.http.text(path)),
     };
 
-    await alternate({ rounds: 1 }, all, ({ program, work }) => program.under(work, { callers: 32, times: 4000 }));
+    await warmUp(all, 4000);
     const many = await alternate(bench, all, ({ program, work }) => program.under(work, { callers: 32, ms: 1000 }));
     const one = await alternate(bench, all, ({ program, work }) => program.under(work, { ms: 400 }));
     const sync = medianSyncMs(bench);

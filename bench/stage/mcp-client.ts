@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { createInterface } from 'node:readline';
+import type { Http } from './http.ts';
 import type { Program } from './program.ts';
 
 export interface McpTool {
@@ -63,6 +64,26 @@ export class StdioClient {
   #write(message: object): void {
     this.program.child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   }
+}
+
+const STATELESS = '2026-07-28';
+const ENVELOPE = {
+  'io.modelcontextprotocol/protocolVersion': STATELESS,
+  'io.modelcontextprotocol/clientInfo': HELLO.clientInfo,
+  'io.modelcontextprotocol/clientCapabilities': {},
+};
+
+/** One call of the agent `bench` over Streamable HTTP, in the revision that needs no handshake. */
+export async function callOverHttp(http: Http, name: string, args: object): Promise<string> {
+  const method = 'tools/call';
+  const message = { jsonrpc: '2.0', id: 1, method, params: { name, arguments: args, _meta: ENVELOPE } };
+  const headers = {
+    accept: 'application/json, text/event-stream',
+    'mcp-protocol-version': STATELESS,
+    'mcp-method': method,
+    'mcp-name': name,
+  };
+  return textOf(JSON.parse(await http.text('/mcp/bench', message, headers)));
 }
 
 function textOf(reply: Reply): string {

@@ -6,6 +6,9 @@ import { writeProject } from './project.ts';
 
 export const API = '/services/data/v66.0';
 
+/** A usual round trip to Salesforce, in milliseconds. */
+export const WAN_MS = 80;
+
 export const CASE_FIELDS = ['Id', 'CaseNumber', 'Subject', 'Status', 'Priority', 'Account.Name'];
 
 export function casesQuery(limit: number): string {
@@ -65,6 +68,11 @@ export class Org {
         [],
       );
     }
+  }
+
+  /** Takes a practice org back to its first data, with an empty log of requests. */
+  async reset(): Promise<void> {
+    await this.http.text('/practice/reset', {});
   }
 
   /** How many requests reach a mock org during `work`. */

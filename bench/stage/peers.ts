@@ -35,3 +35,13 @@ export function queryCases(server: StdioClient, limit: number): Promise<string> 
     limit,
   });
 }
+
+/** Salesforce's CLI, signed in to `org` with its admin's token. It runs a command to its end, and gives the result. */
+export async function salesforceCli(bench: Bench, org: Org): Promise<<T>(...args: string[]) => Promise<T>> {
+  const entry = installed('checks', 'node_modules/@salesforce/cli/bin/run.js');
+  const env = { HOME: bench.folder(), SF_USE_GENERIC_UNIX_KEYCHAIN: 'true', SF_ACCESS_TOKEN: org.users.admin.token };
+  const sf = async <T>(...args: string[]): Promise<T> =>
+    JSON.parse(await Program.node(bench, [entry, ...args, '--json'], env).output()).result;
+  await sf('org', 'login', 'access-token', '--instance-url', org.url, '--set-default', '--no-prompt');
+  return sf;
+}

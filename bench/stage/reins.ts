@@ -54,15 +54,19 @@ export class Home {
     return StdioClient.open(this.start('mcp', 'bench'));
   }
 
-  /** A client of the server at `url`, with a new key of these scopes. */
-  async client(url: string, scopes: string): Promise<Http> {
-    const { secret } = await this.run<{ secret: string }>('keys', 'create', 'bench', '--scopes', scopes);
-    return new Http(this.#bench, url, secret);
+  async key(scopes: string): Promise<string> {
+    return (await this.run<{ secret: string }>('keys', 'create', 'bench', '--scopes', scopes)).secret;
   }
 
-  async serve(): Promise<Server> {
+  /** A client of the server at `url`, with a new key of these scopes. */
+  async client(url: string, scopes: string): Promise<Http> {
+    return new Http(this.#bench, url, await this.key(scopes));
+  }
+
+  async serve(key?: string): Promise<Server> {
+    const token = key ?? (await this.key('call,chat'));
     const program = this.start('serve', '--port', '0', '--json');
-    return new Server(program, await this.client((await program.ready()).url, 'call,chat'));
+    return new Server(program, new Http(this.#bench, (await program.ready()).url, token));
   }
 }
 
@@ -82,13 +86,13 @@ export class Server {
     return call;
   }
 
-  /** One turn, read to its end, in a new conversation or the one given. It gives the conversation's id. */
-  async chat(conversation?: string): Promise<string> {
+  /** One turn, read to its end, in a new conversation or the one given. */
+  async chat(conversation?: string): Promise<{ id: string; events: string }> {
     const text = 'Which cases need attention?';
     const events = await (conversation
       ? this.http.text(`/api/conversations/${conversation}/messages`, { text })
       : this.http.text('/api/conversations', { agent: 'bench', text }));
     assert.ok(events.includes('escalate') && events.includes('"type":"done"'), events.slice(-500));
-    return JSON.parse(events.slice(events.indexOf('{'), events.indexOf('}') + 1)).id;
+    return { id: JSON.parse(events.slice(events.indexOf('{'), events.indexOf('}') + 1)).id, events };
   }
 }

@@ -1,13 +1,13 @@
 import { getHeapStatistics } from 'node:v8';
 import { SECOND } from '../core/clock.ts';
 
-const CHECK_MS = 5 * SECOND;
+const CHECK_MS = 15 * SECOND;
 const IDLE_SHARE = 0.01;
 const GROWTH_BYTES = 16 * 2 ** 20;
 
 /**
  * V8 grows its heap under load, and keeps the room for minutes after. A server that has gone quiet hands it back, in
- * one collection that nobody is waiting on.
+ * one collection that nobody is waiting on. That drops compiled code too, so a short pause is not enough.
  */
 export function releaseMemoryWhenIdle(): void {
   let lastCheck = performance.eventLoopUtilization();
