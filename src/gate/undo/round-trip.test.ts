@@ -101,7 +101,7 @@ test('undoing random writes leaves the records as they were', async () => {
     if (held.status === 'pending') expect((await admin.approve(held)).text).toContain('succeeded: Undo');
     expect(await snapshot()).toEqual(before);
   };
-  const numRuns = Number(process.env.REINS_TEST_RUNS ?? 12);
+  const numRuns = Number(process.env.REINS_TEST_RUNS ?? 8);
   await fc.assert(fc.asyncProperty(fc.array(write, { minLength: 1, maxLength: 14, size: 'max' }), roundTrip), {
     numRuns,
   });

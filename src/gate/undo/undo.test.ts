@@ -15,9 +15,17 @@ operation: upsert
 matchKey: External_Id__c
 columns: { Key: External_Id__c, Name: LastName, Title: Title }
 ---
+tool: import_guests
+kind: file-mapping
+description: Create contacts from an attached list, as guests of the fair.
+object: Contact
+operation: insert
+campaign: Undo Fair
+columns: { Name: LastName }
+---
 agent: test
 audience: everyone
-tools: [create_records, update_records, delete_records, post_to_chatter, import_contacts]
+tools: [create_records, update_records, delete_records, post_to_chatter, import_contacts, import_guests]
 ---
 agent: ruled
 audience: everyone
@@ -191,6 +199,15 @@ describe('twice', () => {
     expect(await read('Contact', id, 'Title, Department')).toMatchObject({ Title: 'New', Department: null });
   });
 
+  test('a deleted record whose unique value was taken comes back with the second undo', async () => {
+    const [id, range] = [await contact({ External_Id__c: 'one' }), since()];
+    await h.as('admin').act('delete_records', { ids: [id] });
+    await create('Contact', { LastName: 'Successor', External_Id__c: 'one' });
+    expect((await undoNow(range)).status).toBe('partial');
+    expect((await undoNow(range)).status).toBe('succeeded');
+    expect(await h.query("SELECT Id FROM Contact WHERE External_Id__c = 'one'")).toMatchObject([{ Id: id }]);
+  });
+
   test('an undo can itself be undone', async () => {
     const [call, id] = await create('Account', { Name: 'Twice' });
     await undoNow(await undoNow(call));
@@ -300,6 +317,21 @@ test('a large import goes back as one job, together with a later call on one of 
     { Result: 'updated' },
     { Line: '9', Id: edited.Id, Reason: expect.stringContaining('Title has changed since') },
   ]);
+});
+
+test("an import's campaign members go before their contacts, and only the contacts can come back", async () => {
+  const campaign = await insert('Campaign', { Name: 'Undo Fair' });
+  const members = () => h.query(`SELECT Contact.LastName FROM CampaignMember WHERE CampaignId = '${campaign}'`);
+  const done = await undoNow(
+    await importer(h).run(
+      'import_guests',
+      csvOf('Name', 260, (n) => `Guest ${n}`),
+    ),
+  );
+  expect(done).toMatchObject({ status: 'succeeded', card: { counts: { delete: 520, rejected: 0 } } });
+  expect(await members()).toEqual([]);
+  expect((await undoNow(done)).text).toMatch(/260 succeeded[\s\S]*CampaignMember.*cannot undelete/);
+  expect(await h.query("SELECT Id FROM Contact WHERE LastName LIKE 'Guest %'")).toHaveLength(260);
 });
 
 test('an admin can undo the calls of an agent that was retired', async () => {
