@@ -42,7 +42,6 @@ test('the first page, with its font, takes less than 250 KB', async () => {
   await page.evaluate(() => document.fonts.ready);
   const sizes = await page.evaluate(() => performance.getEntriesByType('resource').map((file) => file.encodedBodySize));
   const total = sizes.reduce((sum, size) => sum + size);
-  console.log(total);
   expect(total).toBeGreaterThan(100_000);
   expect(total).toBeLessThan(250_000);
 });

@@ -25,8 +25,6 @@ await i18next.init({
   keySeparator: false,
   nsSeparator: false,
   resources: { [language]: { translation: Object.assign({}, ...Object.values(files)) } },
-  // React escapes what it draws.
-  interpolation: { escapeValue: false },
 });
 document.documentElement.lang = language;
 
@@ -37,8 +35,9 @@ export function chooseLanguage(chosen: Language): void {
 
 /** Write `english` as a string literal with `{{name}}` slots, so that the test of translations finds it. */
 export function t(english: string, values: Values = {}): string {
-  const shown = Object.entries(values).map(([name, value]) => [name, value.toLocaleString(locale)]);
-  return i18next.t(english, { replace: Object.fromEntries(shown) });
+  // Slots are filled in one pass, so that a record's name cannot bring a slot of its own.
+  const template = i18next.t(english, { skipInterpolation: true });
+  return template.replace(/\{\{(\w+)\}\}/g, (slot, name: string) => values[name]?.toLocaleString(locale) ?? slot);
 }
 
 /** `plural(n, '{{count}} row', '{{count}} rows')`. Both texts need a translation. */

@@ -1,5 +1,4 @@
 import { Autocomplete, Button, Group, Modal, SegmentedControl, Stack, Text, TextInput } from '@mantine/core';
-import { useFocusReturn } from '@mantine/hooks';
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { myAgentsQuery } from '../api/agents.ts';
@@ -13,7 +12,6 @@ const SCOPES: Record<Scope, string> = { all: t('Everything'), agent: t('Agent'),
 
 export function StopDialog({ onClose }: { onClose(): void }): ReactNode {
   const client = useQueryClient();
-  const returnFocus = useFocusReturn({ opened: true, shouldReturnFocus: false });
   const [scope, setScope] = useState<Scope>('all');
   const [target, setTarget] = useState('');
   const [reason, setReason] = useState('');
@@ -24,10 +22,6 @@ export function StopDialog({ onClose }: { onClose(): void }): ReactNode {
     agent: agents.map(({ name }) => name),
     tool: agents.flatMap(({ tools }) => tools),
   };
-  const close = (): void => {
-    onClose();
-    returnFocus();
-  };
   const stop = useMutation({
     mutationFn: () =>
       json(
@@ -37,11 +31,11 @@ export function StopDialog({ onClose }: { onClose(): void }): ReactNode {
       ),
     onSuccess({ sending, cancelled }) {
       void client.invalidateQueries();
-      if (sending.length + cancelled.length === 0) close();
+      if (sending.length + cancelled.length === 0) onClose();
     },
   });
   return (
-    <Modal opened onClose={close} title={t('Stop calls now')} closeButtonProps={{ 'aria-label': t('Close') }}>
+    <Modal opened onClose={onClose} title={t('Stop calls now')} closeButtonProps={{ 'aria-label': t('Close') }}>
       {stop.data ? (
         <Stack>
           <Notice tone="warning" title={t('The stop is in force')}>
@@ -60,7 +54,7 @@ export function StopDialog({ onClose }: { onClose(): void }): ReactNode {
               )}
             </span>
           </Notice>
-          <Button onClick={close}>{t('Close')}</Button>
+          <Button onClick={onClose}>{t('Close')}</Button>
         </Stack>
       ) : (
         <Stack
@@ -100,7 +94,7 @@ export function StopDialog({ onClose }: { onClose(): void }): ReactNode {
           />
           <Failure error={stop.error} />
           <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={close}>
+            <Button variant="default" onClick={onClose}>
               {t('Cancel')}
             </Button>
             <Button type="submit" color="red" loading={stop.isPending}>

@@ -1,7 +1,7 @@
 import { Button, Group, Text } from '@mantine/core';
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { OctagonPause } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
 import { api, json, problemOf, type ReplyOf } from '../api/client.ts';
 import { useMe } from '../api/session.ts';
 import { formatFromNow } from '../i18n/format.ts';
@@ -13,9 +13,14 @@ const StopDialog = lazy(async () => ({ default: (await import('./stop-dialog.tsx
 
 export function StopSwitch(): ReactNode {
   const [open, setOpen] = useState(false);
+  const button = useRef<HTMLButtonElement>(null);
+  const close = (): void => {
+    setOpen(false);
+    button.current?.focus();
+  };
   return (
     <>
-      <Button
+      <Button ref={button}
         variant="default"
         size="compact-sm"
         fz="xs"
@@ -26,7 +31,7 @@ export function StopSwitch(): ReactNode {
       >
         {t('Stop')}
       </Button>
-      <Suspense>{open && <StopDialog onClose={() => setOpen(false)} />}</Suspense>
+      <Suspense>{open && <StopDialog onClose={close} />}</Suspense>
     </>
   );
 }
