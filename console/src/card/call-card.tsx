@@ -69,7 +69,7 @@ export function CallCard({ call: given, onChange }: CallCardProps): ReactNode {
         unticked={narrowable ? { positions: dropped, onChange: setDropped } : undefined}
       >
         <Outcome call={call} />
-        {(card.isImport || card.undoes) && <Downloads call={call} />}
+        {(card.isImport || (card.undoes && card.changes.length > 1)) && <Downloads call={call} />}
         <Failure error={action.error} />
         {status === 'pending' && (own || card.approvers) && (
           <Decision id={call.id} card={card} own={own} dropped={dropped} act={act} />

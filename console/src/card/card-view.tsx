@@ -50,7 +50,6 @@ export function CardView({ card, status, unticked, children }: CardViewProps): R
               ),
           )}
           {card.approvers?.length ? <Badge color="blue">{t('Second person')}</Badge> : null}
-          {card.untrusted?.length ? <Badge color="gray">{t('Outside text was read')}</Badge> : null}
           <Group ml="auto">
             <EnvironmentBadge environment={org.environment} />
           </Group>

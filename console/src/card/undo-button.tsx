@@ -1,5 +1,5 @@
 import { Button } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -14,9 +14,13 @@ interface UndoButtonProps {
 /** Changes nothing by itself: it leads to the card of the reversal, or to the reason that there is none. */
 export function UndoButton({ target, label }: UndoButtonProps): ReactNode {
   const navigate = useNavigate();
+  const client = useQueryClient();
   const undo = useMutation({
     mutationFn: () => json(api.undo.$post({ json: target })),
-    onSuccess: ({ id }) => navigate({ to: '/approvals/$id', params: { id } }),
+    onSuccess({ id }) {
+      void client.invalidateQueries({ queryKey: ['calls'] });
+      return navigate({ to: '/approvals/$id', params: { id } });
+    },
   });
   return (
     <>

@@ -7,6 +7,12 @@ import { DEMO_ROLES, type DemoUser, demoSignInPath } from './demo-users.ts';
 import { Initials } from './initials.tsx';
 import classes from './sign-in.module.css';
 
+/** Two stitched straps, in a slack curve. */
+const REINS = [
+  { path: 'M-20 120C160 300 430 270 620 40', color: 'var(--mantine-color-pine-6)' },
+  { path: 'M-20 215C200 310 450 215 620 105', color: 'var(--mantine-color-brass-4)' },
+];
+
 export function SignIn({ demoUsers }: { demoUsers: DemoUser[] }): ReactNode {
   useDocumentTitle(`${t('Sign in')} · Reins`);
   const next = location.pathname + location.search;
@@ -24,17 +30,16 @@ export function SignIn({ demoUsers }: { demoUsers: DemoUser[] }): ReactNode {
         <svg
           className={classes.art}
           viewBox="0 0 600 320"
-          preserveAspectRatio="xMinYMax meet"
+          preserveAspectRatio="xMidYMid slice"
           fill="none"
-          strokeWidth="2"
           aria-hidden="true"
         >
-          <path d="M352 118C340 230 190 250 0 205M508 118C495 290 250 318 0 280" stroke="var(--mantine-color-pine-5)" />
-          <g strokeWidth="5" stroke="var(--mantine-color-brass-3)">
-            <circle cx="356" cy="82" r="36" />
-            <circle cx="512" cy="82" r="36" />
-            <path d="M392 82q42-16 84 0" />
-          </g>
+          {REINS.map(({ path, color }) => (
+            <g key={path}>
+              <path d={path} stroke={color} strokeWidth="16" />
+              <path d={path} stroke="var(--mantine-color-pine-9)" strokeWidth="1.5" strokeDasharray="6 6" />
+            </g>
+          ))}
         </svg>
       </header>
       <main className={classes.door}>

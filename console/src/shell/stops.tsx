@@ -20,7 +20,8 @@ export function StopSwitch(): ReactNode {
   };
   return (
     <>
-      <Button ref={button}
+      <Button
+        ref={button}
         variant="default"
         size="compact-sm"
         fz="xs"
