@@ -22,8 +22,10 @@ export async function* runSuite(role, args) {
       const run = await runChecker('conformance', [role, ...args, ...scope]);
       const summary = run.stdout.slice(run.stdout.lastIndexOf('SUMMARY'));
       const neverRun = expected.filter((entry) => !summary.includes(` ${entry.split(':')[0]}:`));
+      const ran = [...summary.matchAll(/^[✓✗] (\S+): \d+ passed/gm)].map(([, name]) => name);
+      const excused = ran.filter((name) => expected.some((entry) => entry.split(':')[0] === name));
       yield {
-        title: `as a ${role}, ${revision}: ${summary.match(/^✓ \S+: /gm)?.length} scenarios without a failure, ${expected.length} entries excused`,
+        title: `as a ${role}, ${revision}: ${ran.length} scenarios, of which ${excused.length} are excused in whole or in part`,
         code: run.code || neverRun.length,
         stdout: run.stdout,
         stderr: run.stderr + neverRun.map((entry) => `\nExpected to fail, but never run: ${entry}`).join(''),

@@ -20,6 +20,8 @@ export function allowOrigins(home, privateOrigins, mcpServers = {}) {
 /**
  * Somebody else's MCP server, on loopback. A test may replace its `tools`, its `answer` to a call, or `intercept`, which
  * sees each HTTP request first and takes it over by returning something. `calls` and `requests` record what arrived.
+ *
+ * @public Also for checks/, which is a package of its own.
  */
 export async function startOtherServer(other = {}) {
   const reset = () =>

@@ -1,7 +1,7 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, SdkHttpError } from '@modelcontextprotocol/client';
 import { type Problem, ReinsError } from '../../core/errors.ts';
 import type { StepOutcome } from '../../core/plan.ts';
-import { cut } from '../transports/action.ts';
+import { cut } from '../transports/cut.ts';
 
 type Redact = (text: string) => string;
 

@@ -2,9 +2,8 @@ import type { Json, JsonObject } from '../../core/json.ts';
 import type { ActionStep, RowResult, StepOutcome } from '../../core/plan.ts';
 import { problemFromRow } from '../../salesforce/problems.ts';
 import { isObject } from '../calls/coerce.ts';
+import { cut } from './cut.ts';
 import { type Transport, UNREADABLE, withoutAnswer } from './transport.ts';
-
-const MAX_OUTPUT_CHARACTERS = 40_000;
 
 /** The platform gives these before any of the executor's own code has run. */
 const REFUSED_BEFORE_RUNNING = new Set([
@@ -70,9 +69,4 @@ function print(outputs: JsonObject): string {
       key === 'attributes' && value?.type ? undefined : value,
     ),
   );
-}
-
-export function cut(text: string): string {
-  if (text.length <= MAX_OUTPUT_CHARACTERS) return text;
-  return `${text.slice(0, MAX_OUTPUT_CHARACTERS - 100)}\n[Cut: the whole output had ${text.length} characters.]`;
 }
