@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../core/clock.ts';
 import { sha256 } from '../core/json.ts';
+import { type Operation, observed } from '../core/telemetry.ts';
 import type { ModelBudget } from '../gate/budgets/model-spend.ts';
-import { askModel } from './ask-model.ts';
+import { type Attempt, askModel } from './ask-model.ts';
 import { fitWindow, sizeOf } from './context-window.ts';
 import type { Entry, Reply, ReplyPart, Setup, Window } from './entries.ts';
 import type { Emit } from './events.ts';
@@ -50,7 +51,9 @@ export class ModelSteps {
       this.#signal.throwIfAborted();
       const shape = { setup: this.#setupPosition, window: this.#fit(), closing };
       const sent = buildRequest(setup, this.#log.entries, shape);
-      const attempt = await askModel(settings, sent, this.#signal, (delta) => this.#emit({ type: 'text', delta }));
+      const attempt = await observed(modelRequest(settings), () =>
+        askModel(settings, sent, this.#signal, (delta) => this.#emit({ type: 'text', delta })),
+      );
       const request = { ...shape, digest: attempt.digest, ms: attempt.ms };
       if ('answer' in attempt) {
         const { answer } = attempt;
@@ -122,4 +125,12 @@ export class ModelSteps {
       return { ...part, id };
     });
   }
+}
+
+function modelRequest({ provider, name }: { provider: string; name: string }): Operation<Attempt> {
+  return {
+    name: 'reins.model.request',
+    labels: { provider, model: name },
+    outcome: (attempt) => ({ 'error.type': 'error' in attempt ? attempt.error.problem.code : undefined }),
+  };
 }

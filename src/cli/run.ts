@@ -1,5 +1,6 @@
 import { CommanderError, Command as Parser } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { withObservation } from '../app/operations/observe.ts';
 import { readSettings } from '../app/settings.ts';
 import { ReinsError, toProblem } from '../core/errors.ts';
 import type { Command, Invocation, Terminal } from './command.ts';
@@ -21,7 +22,8 @@ export async function runCli(argv: string[], terminal: Terminal): Promise<number
     const { command, args, options } = chosen;
     const settings = readSettings(terminal.env, options.profile);
     const { run } = await command.load();
-    return await run({ ...terminal, args, options, settings, out } as Invocation<never, never>);
+    const invocation = { ...terminal, args, options, settings, out } as Invocation<never, never>;
+    return await withObservation(terminal.env, () => run(invocation));
   } catch (error) {
     out.problem(toProblem(error));
     return 1;

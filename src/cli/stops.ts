@@ -11,7 +11,7 @@ export interface StopTarget {
 }
 
 /** Whoever can open the home may stop it. They need no sign-in, so the audit knows them only by this word. */
-const OPERATOR = 'operator';
+export const OPERATOR = 'operator';
 
 export function stopRequest(options: StopTarget): StopRequest {
   const [scope, another] = (['agent', 'tool', 'user'] as const).filter((name) => options[name] !== undefined);

@@ -8,7 +8,7 @@ export const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 type Level = (typeof LOG_LEVELS)[number];
 
 const MAX_CAUSES = 3;
-let threshold: Level = 'warn';
+let threshold: Level = 'info';
 let logger: Logger | undefined;
 
 /** One JSON object a line, on standard error, since standard output may carry a result or MCP. */
@@ -24,12 +24,8 @@ export function setLogLevel(level: Level): void {
   threshold = level;
 }
 
-export function isLogged(level: Level): boolean {
-  return LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(threshold);
-}
-
 function write(level: Exclude<Level, 'silent'>, message: string, facts: object): void {
-  if (!isLogged(level)) return;
+  if (LOG_LEVELS.indexOf(level) < LOG_LEVELS.indexOf(threshold)) return;
   // Most commands never log, so they do not load pino.
   const pino: typeof import('pino') = createRequire(import.meta.url)('pino');
   logger ??= pino(

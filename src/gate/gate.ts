@@ -4,6 +4,7 @@ import type { Agent } from '../definitions/catalog.ts';
 import type { OrgReader } from '../salesforce/org.ts';
 import { agentReader } from './access/govern.ts';
 import { enter } from './calls/enter.ts';
+import { observedCall } from './calls/observed.ts';
 import { loadCall, toCall } from './calls/stored-call.ts';
 import { listCalls, visibleCall } from './calls/views.ts';
 import { GateContext, type GateOptions } from './context.ts';
@@ -53,7 +54,7 @@ export class Gate {
   }
 
   call(request: CallRequest): Promise<Call> {
-    return this.#context.track(enter(this.#context, request)).then(toCall);
+    return this.#context.track(observedCall('reins.call', () => enter(this.#context, request))).then(toCall);
   }
 
   preview(request: PreviewRequest): Promise<Card> {

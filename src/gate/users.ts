@@ -9,8 +9,9 @@ const PINNED = { id: 'org.id', environment: 'org.environment' };
 /** Pins the org on first use, refuses users of any other, and remembers the user so that `stop` needs no org. */
 export async function admitUser(store: Store, user: OrgUser): Promise<void> {
   const { id, username, name } = user;
-  const known = await store.db.selectFrom('users').selectAll().where('id', '=', id).executeTakeFirst();
-  if ((await isPinned(store.db, user)) && known?.username === username && known.name === name) return;
+  const identity = JSON.stringify(user);
+  const known = await lastKnownUser(store.db, id);
+  if ((await isPinned(store.db, user)) && JSON.stringify(known) === identity) return;
   await store.commit(async (tx) => {
     if (!(await isPinned(tx.db, user))) {
       await pinOrg(tx, user.org);
@@ -18,8 +19,8 @@ export async function admitUser(store: Store, user: OrgUser): Promise<void> {
     }
     await tx.db
       .insertInto('users')
-      .values({ id, username, name })
-      .onConflict((conflict) => conflict.column('id').doUpdateSet({ username, name }))
+      .values({ id, username, name, identity })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet({ username, name, identity }))
       .execute();
   });
 }
@@ -38,6 +39,11 @@ export async function pinOrg({ db }: Transaction, { id, environment }: OrgUser['
     { name: PINNED.environment, value: environment },
   ];
   await db.insertInto('settings').values(rows).execute();
+}
+
+export async function lastKnownUser(db: Db, id: string): Promise<OrgUser | undefined> {
+  const row = await db.selectFrom('users').select('identity').where('id', '=', id).executeTakeFirst();
+  return row && JSON.parse(row.identity);
 }
 
 async function isPinned(db: Db, { org }: OrgUser): Promise<boolean> {

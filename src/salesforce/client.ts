@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../core/clock.ts';
 import { type Problem, toProblem } from '../core/errors.ts';
 import type { Json } from '../core/json.ts';
+import { observed } from '../core/telemetry.ts';
 import { apiPath } from './api.ts';
 import { exchange, type HttpReply, type HttpRequest, isLoopback, type NoReply } from './http.ts';
 import type { ApiUsage } from './org.ts';
@@ -150,7 +151,10 @@ export class OrgClient {
     const headers = { ...this.headers, ...own, authorization: `Bearer ${token}` };
     const started = performance.now();
     if (started >= deadline) return { status: 0, started: false, timedOut: true, cause: 'timeout' };
-    const reply = await exchange(this.address.origin, { method, path, headers, body }, Math.ceil(deadline - started));
+    const reply = await observed(
+      { name: 'reins.org.request', labels: { method }, outcome: ({ status }) => ({ status }) },
+      () => exchange(this.address.origin, { method, path, headers, body }, Math.ceil(deadline - started)),
+    );
     if ('text' in reply) this.limitInfo = String(reply.headers['sforce-limit-info'] ?? this.limitInfo);
     observe?.({ method, path, status: reply.status, ms: Math.round(performance.now() - started) });
     return reply;

@@ -1,5 +1,7 @@
 import { Hono } from 'hono';
 import { ReinsError } from '../core/errors.ts';
+import { log } from '../core/log.ts';
+import { type Labels, observed } from '../core/telemetry.ts';
 import { admit } from './auth/access.ts';
 import type { Http, HttpEnv } from './http.ts';
 import { readInput } from './input.ts';
@@ -16,7 +18,7 @@ export function createApp(
   const app = new Hono<HttpEnv>();
   for (const route of Object.values(routes)) {
     const { method, path } = route.declared;
-    app.on(method, path.replaceAll(/\{(\w+)\}/g, ':$1'), (c) => answer(services, route, c));
+    app.on(method, path.replaceAll(/\{(\w+)\}/g, ':$1'), (c) => answerObserved(services, route, c));
   }
   app.notFound(async (c) => {
     try {
@@ -27,6 +29,28 @@ export function createApp(
     }
   });
   return app.onError(problemReply);
+}
+
+/** Logs and traces name the route rather than the address, whose query may hold a ticket or a code. */
+function answerObserved(services: Services, route: Route, c: Http): Promise<Response> {
+  const { method, path } = route.declared;
+  const started = performance.now();
+  const outcome = ({ status }: Response): Labels => ({
+    'http.response.status_code': status,
+    'error.type': status >= 500 ? String(status) : undefined,
+  });
+  const labels = { 'http.request.method': method.toUpperCase(), 'http.route': path };
+  const parent = c.env.incoming.headers.traceparent?.toString();
+  return observed({ name: 'http.server.request', labels, outcome, parent }, async () => {
+    const reply = await answer(services, route, c).catch((error) => problemReply(error, c));
+    log.debug('A request was answered.', {
+      method,
+      path,
+      status: reply.status,
+      ms: Math.round(performance.now() - started),
+    });
+    return reply;
+  });
 }
 
 /** The one way in. Nothing of a request's body is read before its sender is admitted. */

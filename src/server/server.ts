@@ -7,6 +7,7 @@ import { type ModelResolver, modelsFromEnvironment } from '../agent/model-settin
 import { openChat } from '../app/chat.ts';
 import { Deploys } from '../app/deploy.ts';
 import { noticeSender } from '../app/notices/notices.ts';
+import { Background } from '../app/operations/background.ts';
 import type { Reins } from '../app/reins.ts';
 import type { Env } from '../app/settings.ts';
 import { MINUTE, SECOND } from '../core/clock.ts';
@@ -15,9 +16,9 @@ import { createApp } from './app.ts';
 import { Cookie } from './auth/cookies.ts';
 import { Credentials } from './auth/credentials.ts';
 import { issueTicket } from './auth/sessions.ts';
-import { startCheckpoints } from './checkpoint-timer.ts';
 import { consoleFiles } from './console-files.ts';
 import { standardHeaders } from './headers.ts';
+import { Health } from './health.ts';
 import { McpServices } from './mcp-services.ts';
 import { describeApi } from './openapi.ts';
 import { announceServer } from './presence.ts';
@@ -26,9 +27,9 @@ import type { Route } from './route.ts';
 import { ROUTES } from './routes/list.ts';
 import type { Services } from './services.ts';
 import { addressOf, checkAddress, Site } from './site.ts';
+import { tasksOf } from './tasks.ts';
 
 const REQUESTS_PER_MINUTE = 6000;
-const RECOVER_MS = 2 * SECOND;
 const CLOSING_GRACE_MS = 10 * SECOND;
 /** `requestTimeout` leaves time for the largest file on a slow line. A proxy should be the one to end an idle socket. */
 const TIMEOUTS = { requestTimeout: 30 * MINUTE, headersTimeout: 30 * SECOND, keepAliveTimeout: 75 * SECOND };
@@ -89,25 +90,22 @@ export async function startServer(reins: Reins, options: ServerOptions = {}): Pr
   const folder = options.consoleFolder ?? fileURLToPath(new URL('console', import.meta.url));
   const answer = getRequestListener(createApp(services, routes, consoleFiles(folder)).fetch);
   const headers = standardHeaders(site);
-  server.on('request', (request, response) => answer(request, response.setHeaders(headers)));
+  const health = new Health(reins.store);
+  server.on('request', (request, response) => {
+    response.setHeaders(headers);
+    if (!health.answer(request, response)) void answer(request, response);
+  });
   if (!options.unlisted) reins.linkApprovals(site.url);
   const withdraw = options.unlisted ? undefined : await announceServer(reins.store, site.url);
-  const recovery = setInterval(() => {
-    reins.gate.recover().catch(toProblem);
-    sendNotices(site.url).catch(toProblem);
-  }, RECOVER_MS);
-  const deploying = setInterval(() => services.deploys.advance(), RECOVER_MS);
-  const endCheckpoints = startCheckpoints(reins, options.checkpointMs);
+  const background = new Background(reins.store, tasksOf(services, sendNotices, options.checkpointMs));
   return {
     url: site.url,
     address: addressOf(host, port),
     signInLink: async (userId, next = '/') =>
       `${site.url}/auth/link?${new URLSearchParams({ ticket: await issueTicket(reins.store, userId), next })}`,
     async close() {
-      clearInterval(recovery);
-      clearInterval(deploying);
       await withdraw?.().catch(toProblem);
-      await Promise.all([drain(server), endCheckpoints(), services.chat.close(), services.mcp.close()]);
+      await Promise.all([drain(server), background.close(), services.chat.close(), services.mcp.close()]);
       // A request that was already on its way may have begun one more turn.
       await Promise.all([services.chat.close(), services.mcp.close()]);
       await services.deploys.close();

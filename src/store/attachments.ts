@@ -50,8 +50,11 @@ export async function saveAttachment(
       .select('id')
       .where((row) => row.and({ user_id: userId, digest: file.digest, name: file.name }))
       .executeTakeFirst();
-    if (same) await tx.db.deleteFrom('attachment_chunks').where('attachment_id', '=', id).execute();
-    else tx.append('attachments', { ...file, user_id: userId, created_at: tx.now });
+    if (same) {
+      await tx.db.deleteFrom('attachment_chunks').where('attachment_id', '=', id).execute();
+      // Pruning goes by this time.
+      await tx.db.updateTable('attachments').set({ created_at: tx.now }).where('id', '=', same.id).execute();
+    } else tx.append('attachments', { ...file, user_id: userId, created_at: tx.now });
     tx.audit({ type: 'file.attached', userId, payload: { ...file, id: same?.id ?? id } });
     return same?.id ?? id;
   });

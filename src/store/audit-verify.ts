@@ -1,5 +1,6 @@
 import { sha256 } from '../core/json.ts';
 import { chainHash } from './audit-chain.ts';
+import { prunedThrough } from './audit-pruning.ts';
 import { type Checkpoint, isSigned } from './audit-signature.ts';
 import type { Store } from './store.ts';
 
@@ -19,7 +20,7 @@ export interface VerifyOptions {
 const PAGE = 2000;
 
 /** Walks the chain in constant memory, up to where the head stood when it began. */
-export async function verifyAudit(store: Store, options: VerifyOptions = {}): Promise<AuditVerdict> {
+export async function verifyAudit(store: Pick<Store, 'db'>, options: VerifyOptions = {}): Promise<AuditVerdict> {
   const { publicKey, onlySince } = options;
   const ahead = (options.checkpoints ?? []).toSorted((a, b) => b.seq - a.seq);
   const forged = ahead.find((checkpoint) => !isSigned(checkpoint, publicKey));
@@ -37,6 +38,7 @@ export async function verifyAudit(store: Store, options: VerifyOptions = {}): Pr
     brokenAt: last.seq + 1,
     reason,
   });
+  let pruned = 0;
   while (last.seq < head.seq) {
     const page = await store.db
       .selectFrom('audit')
@@ -52,8 +54,11 @@ export async function verifyAudit(store: Store, options: VerifyOptions = {}): Pr
     for (const entry of page) {
       if (entry.seq !== last.seq + 1) return broken('The entry is missing.');
       if (entry.hash !== chainHash(last.hash, entry)) return broken('The entry was changed or moved.');
-      if (entry.payload === null) return broken('Its payload is missing.');
-      if (sha256(entry.payload) !== entry.payload_hash) return broken('Its payload was changed.');
+      if (entry.payload === null) {
+        // Asked again each time that it falls short, since pruning may be going on meanwhile.
+        if (entry.seq > pruned) pruned = await prunedThrough(store.db);
+        if (entry.seq > pruned) return broken('Its payload is missing.');
+      } else if (sha256(entry.payload) !== entry.payload_hash) return broken('Its payload was changed.');
       for (let signed = ahead.at(-1); signed?.seq === entry.seq; signed = ahead.at(-1)) {
         if (signed.hash !== entry.hash)
           return broken(`The log up to it was rewritten after the checkpoint of ${signed.at}.`);
@@ -68,7 +73,7 @@ export async function verifyAudit(store: Store, options: VerifyOptions = {}): Pr
   return { intact: true, entries: last.seq, hash: last.hash };
 }
 
-async function outrunsHead({ db }: Store): Promise<boolean> {
+async function outrunsHead({ db }: Pick<Store, 'db'>): Promise<boolean> {
   const beyond = db.selectFrom('audit').select('seq').where('seq', '>', db.selectFrom('head').select('seq'));
   return (await beyond.limit(1).execute()).length > 0;
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { ReinsError } from '../core/errors.ts';
 import { sha256 } from '../core/json.ts';
 
@@ -32,10 +32,22 @@ export function sealingKey(source: KeySource): EncryptionKey {
   return readKeys(source)[0] ?? malformed(`The file ${KEY_FILE}`);
 }
 
+/** Puts a new key first in the home's key file. The old ones stay, since backups need them. */
+export function addKey(home: string): void {
+  const file = join(home, KEY_FILE);
+  renameSync(draftWithNewKey(file, existsSync(file) ? readFileSync(file, 'utf8') : ''), file);
+}
+
+function draftWithNewKey(file: string, older = ''): string {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  const draft = `${file}.${randomBytes(6).toString('hex')}`;
+  writeFileSync(draft, `${randomBytes(KEY_BYTES).toString('base64')}\n${older}`, { mode: 0o600, flush: true });
+  return draft;
+}
+
 /** Linking fails if the file exists, so processes that start together all end up with one whole key. */
 function createKeyFile(file: string): void {
-  const draft = `${file}.${randomBytes(6).toString('hex')}`;
-  writeFileSync(draft, `${randomBytes(KEY_BYTES).toString('base64')}\n`, { mode: 0o600, flush: true });
+  const draft = draftWithNewKey(file);
   try {
     linkSync(draft, file);
   } catch (error) {

@@ -32,6 +32,7 @@ export class Secrets {
   /** With `tx` it is part of that commit, which is how to audit it. Without, it commits by itself. */
   async put(name: string, value: string, tx?: Transaction): Promise<void> {
     if (!tx) return this.#store.commit((own) => this.put(name, value, own));
+    await this.#assertSharedKey(tx.db);
     const row = { ...this.#seal(name, value), updated_at: tx.now };
     await tx.db
       .insertInto('secrets')
@@ -48,6 +49,18 @@ export class Secrets {
   async names(prefix = ''): Promise<string[]> {
     const rows = await this.#store.db.selectFrom('secrets').select('name').orderBy('name').execute();
     return rows.map(({ name }) => name).filter((name) => name.startsWith(prefix));
+  }
+
+  /** A node that made a key of its own would seal what the others cannot open. */
+  async #assertSharedKey(db: Db): Promise<void> {
+    if (this.#store.database.engine === 'sqlite' || readKeys(this.#keys).length > 0) return;
+    if (!(await db.selectFrom('secrets').select('name').limit(1).executeTakeFirst())) return;
+    throw new ReinsError(
+      'reins',
+      'encryption_key_missing',
+      'This database already holds secrets, and this machine has no encryption key.',
+      "Set the same REINS_ENCRYPTION_KEY on every machine. If it was never set, it is in the first one's encryption.key.",
+    );
   }
 
   #seal(name: string, value: string): Pick<SecretRow, 'key_id' | 'sealed'> {

@@ -8,12 +8,20 @@ const DISK_FULL = 13;
 /** The result codes that are about the file rather than the statement: busy, read-only, I/O, corrupt, cannot open. */
 const OUTAGES = [5, 8, 10, 11, DISK_FULL, 14, 15];
 
-/** A writer and a reader on one file, so that a read never sees a transaction that may yet roll back. */
-export function openSqlite(path: string): Database {
-  const writing = connect(path);
+/**
+ * A writer and a reader on one file, so that a read never sees a transaction that may yet roll back. With the journal
+ * `delete`, each commit is in the file itself, as a backup needs.
+ */
+export function openSqlite(path: string, journal: 'wal' | 'delete' = 'wal'): Database {
+  const writing = connect(path, journal);
   const writer = wrap(writing, true);
   const readHead = CompiledQuery.raw(READ_HEAD);
-  const reading = connect(path);
+  const reading = connect(path, journal);
+  const spares: DatabaseSyncInstance[] = [];
+  const onSpare = <T>(begin: string, work: (db: Db) => Promise<T>): Promise<T> => {
+    const spare = spares.pop() ?? connect(path, journal);
+    return inTransaction(spare, begin, () => work(wrap(spare, true))).finally(() => spares.push(spare));
+  };
   return {
     engine: 'sqlite',
     name: path,
@@ -22,14 +30,13 @@ export function openSqlite(path: string): Database {
       inTransaction(writing, 'begin immediate', async () =>
         work(writer, (await writer.executeQuery<Head>(readHead)).rows[0] as Head),
       ),
-    maintain: (work) => onOwnConnection(path, 'begin immediate', work),
-    snapshot: (work) => onOwnConnection(path, 'begin', work),
+    maintain: (work) => onSpare('begin immediate', work),
+    snapshot: (work) => onSpare('begin', work),
     skew: () => 0,
     hasTable: async (db, name) =>
       (await sql`select 1 from sqlite_schema where type = 'table' and name = ${name}`.execute(db)).rows.length > 0,
     async close() {
-      reading.close();
-      writing.close();
+      for (const connection of [...spares, reading, writing]) connection.close();
     },
   };
 }
@@ -46,15 +53,6 @@ async function inTransaction<T>(connection: DatabaseSyncInstance, begin: string,
   }
 }
 
-async function onOwnConnection<T>(path: string, begin: string, work: (db: Db) => Promise<T>): Promise<T> {
-  const connection = connect(path);
-  try {
-    return await inTransaction(connection, begin, () => work(wrap(connection, true)));
-  } finally {
-    connection.close();
-  }
-}
-
 function guarded<T>(run: () => T): T {
   try {
     return run();
@@ -64,9 +62,9 @@ function guarded<T>(run: () => T): T {
   }
 }
 
-function connect(path: string): DatabaseSyncInstance {
+function connect(path: string, journal: string): DatabaseSyncInstance {
   const connection = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
-  connection.exec('pragma journal_mode = wal; pragma synchronous = full');
+  connection.exec(`pragma journal_mode = ${journal}; pragma synchronous = full`);
   return connection;
 }
 

@@ -170,7 +170,8 @@ export interface DeployRow {
 export interface Tables {
   head: HeadRow;
   settings: { name: string; value: string };
-  users: { id: string; username: string; name: string };
+  /** `identity` is the org's last description of the user. */
+  users: { id: string; username: string; name: string; identity: string };
   audit: AuditRow;
   audit_payloads: { seq: number; payload: string };
   audit_checkpoints: { seq: number; body: string };

@@ -2,6 +2,7 @@ import { CompiledQuery, type Insertable } from 'kysely';
 import { type AuditEvent, link } from './audit-chain.ts';
 import { GroupCounters } from './counters.ts';
 import { type Database, DatabaseUnavailable, type Db, type Head } from './database.ts';
+import { insertion } from './insertion.ts';
 import type { Tables } from './tables.ts';
 
 /** One caller's part of a group commit. The audit head is locked for as long as it lasts. */
@@ -13,7 +14,8 @@ export interface Transaction {
   readonly epoch: number;
   /** Inserts a row when the group ends, together with the others'. Until then no query sees it. */
   append<Table extends keyof Tables>(table: Table, row: Insertable<Tables[Table]>): void;
-  audit(event: AuditEvent): void;
+  /** Gives the entry's number. */
+  audit(event: AuditEvent): number;
   /** The numbers of one scope as of this point in the commit. A group asks the database once for each scope. */
   counters(scope: string): Promise<ReadonlyMap<string, number>>;
   /** Written when the group ends, once however often it was set. */
@@ -111,6 +113,7 @@ export class Group {
         const { entry, payload } = link(this.#head, event, this.#now);
         this.#appended.push(['audit', entry], ['audit_payloads', { seq: entry.seq, payload }]);
         this.#head = { ...this.#head, seq: entry.seq, hash: entry.hash };
+        return entry.seq;
       },
       counters: (scope) => this.#counters.read(scope),
       setCounter: (scope, name, value) => this.#counters.set(scope, name, value),
@@ -120,16 +123,9 @@ export class Group {
     };
   }
 
-  /** Written out because every call passes here, and the query builder costs more than the insert. */
-  async #insert(table: string, rows: object[]): Promise<void> {
-    const columns = [...new Set(rows.flatMap((row) => Object.keys(row)))];
-    const parameters: unknown[] = [];
-    const tuples = rows.map((row) => {
-      const slots = columns.map((column) => this.#slot(parameters.push(Reflect.get(row, column) ?? null)));
-      return `(${slots.join()})`;
-    });
+  #insert(table: string, rows: object[]): Promise<unknown> {
     const replacing = table === 'counters' ? ' on conflict (scope, name) do update set value = excluded.value' : '';
-    await this.#raw(`insert into ${table} ("${columns.join('","')}") values ${tuples.join()}${replacing}`, parameters);
+    return this.#db.executeQuery(insertion(table, rows, this.#engine, replacing));
   }
 
   #slot(position: number): string {

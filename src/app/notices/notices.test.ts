@@ -71,7 +71,7 @@ test('a call that was decided first gives none', async () => {
 });
 
 test('a failed delivery is tried again under the same id, and given up in the end', async () => {
-  const logged = vi.spyOn(console, 'error').mockImplementation(() => {});
+  const logged = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
   status = 500;
   await propose('Retried');
   await round();

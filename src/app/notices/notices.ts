@@ -1,4 +1,5 @@
 import { MINUTE } from '../../core/clock.ts';
+import { log } from '../../core/log.ts';
 import type { Db } from '../../store/database.ts';
 import type { Store } from '../../store/store.ts';
 import type { Tables } from '../../store/tables.ts';
@@ -93,12 +94,12 @@ async function deliver(store: Store, sink: Sink, { seq, attempts }: Queued, serv
   const calls = store.db.selectFrom('calls').select(['status', 'user_id']);
   const call = notice.callId ? await calls.where('id', '=', notice.callId).executeTakeFirst() : undefined;
   const decidedMeanwhile = call !== undefined && `call.${call.status}` !== notice.type;
-  let failure: string | undefined;
+  let failed = false;
   try {
     if (!decidedMeanwhile) await sink.deliver(notice, call?.user_id);
   } catch (error) {
-    failure = error instanceof Error ? error.message : 'It failed.';
-    console.error(`The ${sink.name} notice ${notice.id} was not delivered: ${failure}`);
+    failed = true;
+    log.error('A notice was not delivered.', error, { sink: sink.name, id: notice.id });
     if (attempts + 1 < MAX_ATTEMPTS) return;
   }
   await store.commit(async (tx) => {
@@ -106,7 +107,7 @@ async function deliver(store: Store, sink: Sink, { seq, attempts }: Queued, serv
       .deleteFrom('notices')
       .where((row) => row.and({ seq, sink: sink.name }))
       .execute();
-    if (failure)
+    if (failed)
       tx.audit({ type: 'notice.abandoned', callId: notice.callId, payload: { id: notice.id, sink: sink.name } });
   });
 }

@@ -355,4 +355,39 @@ export const COMMANDS: Command[] = [
     },
     load: () => import('./audit-export.ts'),
   },
+  {
+    name: 'backup',
+    summary: 'Write the whole database to one file. Reins can keep running. Needs no org',
+    arguments: { '<file>': 'A file that does not exist yet' },
+    load: () => import('./backup.ts'),
+  },
+  {
+    name: 'restore',
+    summary: 'Bring a backup back, stopped, with the calls that were open marked unknown. Needs no org',
+    arguments: { '<file>': 'A backup, from either kind of database' },
+    options: { '--replace': 'Overwrite the installation that is there' },
+    load: () => import('./restore.ts'),
+  },
+  {
+    name: 'move-to-postgres',
+    summary: "Move this home's data into an empty PostgreSQL database. Needs no org",
+    arguments: { '[url]': 'The default is REINS_DATABASE_URL' },
+    load: () => import('./move-to-postgres.ts'),
+  },
+  {
+    name: 'rotate-key',
+    summary: 'Encrypt every stored secret with a new key. Needs no org',
+    load: () => import('./rotate-key.ts'),
+  },
+  {
+    name: 'prune',
+    summary: 'Remove old conversations and files. Needs no org',
+    options: {
+      '--older-than <days>': 'Only what has not been used for this long. It is required',
+      '--calls': 'Also the arguments, cards and results of calls that have ended. They can then not be undone',
+      '--audit': 'Also the details of audit entries. The entries stay, and still verify',
+      '--dry-run': 'Only count',
+    },
+    load: () => import('./prune.ts'),
+  },
 ];

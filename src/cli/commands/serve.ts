@@ -1,6 +1,7 @@
 import { withReins } from '../../app/reins.ts';
 import { DEFAULT_SERVER_PORT } from '../../app/sign-in/callbacks.ts';
 import { operatorOf } from '../../app/sign-in/operator.ts';
+import { log } from '../../core/log.ts';
 import { startServer } from '../../server/server.ts';
 import type { Invocation } from '../command.ts';
 import { wholeNumber } from '../options.ts';
@@ -25,7 +26,9 @@ export function run(invocation: Invocation<[], { port?: string; host?: string }>
           ...(link ? [`This link signs you in, once: ${link}`] : []),
         ]),
       );
+      if (!out.onScreen) log.info('Reins is listening.', { url, address, database: reins.store.database.name });
       await ended;
+      if (!out.onScreen) log.info('Reins is shutting down, once the sends under way are done.');
       return 0;
     } finally {
       await server.close();

@@ -7,6 +7,7 @@ import type { Transaction } from '../../store/transaction.ts';
 import { assertSameAccess } from '../access/govern.ts';
 import { OverBudget } from '../budgets/ledger.ts';
 import { MAX_REQUESTS_KEPT } from '../calls/attempt.ts';
+import { observedCall } from '../calls/observed.ts';
 import { endWithout, loadPlanned, type PlannedCall, type StoredCall, updateCall } from '../calls/stored-call.ts';
 import type { GateContext } from '../context.ts';
 import { type Admission, admit, assertRunning, assignedTool, usable } from '../offer/admission.ts';
@@ -20,6 +21,7 @@ import { claimCall, claimStep, laneIsBusy, stillMine } from './claims.ts';
 import { conclude } from './conclude.ts';
 import { sweep } from './lapses.ts';
 import { hasRunOut, keepLease, newLease } from './lease.ts';
+import { persist } from './persist.ts';
 import { type Rechecked, recheckStep, recheckWatched } from './recheck.ts';
 import { resumeStep, sendStep, startCheckpoint } from './send-step.ts';
 
@@ -29,7 +31,7 @@ const LANE_POLL_MS = 200;
 export async function carryOut(gate: GateContext, call: PlannedCall): Promise<PlannedCall> {
   const release = keepLease(gate.store, call);
   try {
-    return await new Sending(gate, call).run();
+    return await observedCall('reins.send', () => new Sending(gate, call).run());
   } finally {
     release();
   }
@@ -84,9 +86,7 @@ class Sending {
     // The lease is left to run out, so that a job goes on once a process and the database are there for it.
     if (problem?.code === 'database_unavailable') throw unrecorded(this.#call);
     if (problem?.code === 'shutting_down') return loadPlanned(this.#gate.store.db, this.#call.id);
-    return this.#gate.store
-      .commit((tx) => this.#finish(tx, problem))
-      .catch(() => Promise.reject(unrecorded(this.#call)));
+    return persist(this.#gate, (tx) => this.#finish(tx, problem)).catch(() => Promise.reject(unrecorded(this.#call)));
   }
 
   /** The same tests as on the way in, since rights and definitions may have changed while the call waited. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Problem, ReinsError, toProblem } from '../../core/errors.ts';
+import { log } from '../../core/log.ts';
 import type { Transaction } from '../../store/transaction.ts';
 import { giveBack } from '../budgets/charges.ts';
 import {
@@ -58,7 +59,7 @@ export async function approve(
   if (!canSend) return decision.call;
   const outcome = gate.track(decision.won ? carryOut(gate, decision.call) : awaitOutcome(gate, decision.call));
   if (options.wait !== false) return outcome;
-  outcome.catch((error) => console.error(error));
+  outcome.catch((error) => log.error('An approved call was not carried out.', error, { callId: id }));
   return decision.call;
 }
 

@@ -11,6 +11,7 @@ import { transportFor } from '../transports/list.ts';
 import { NEVER_STARTED, type SendContext } from '../transports/transport.ts';
 import { stillMine } from './claims.ts';
 import { INTERRUPTED } from './lapses.ts';
+import { persist } from './persist.ts';
 
 const NOTHING_LEFT: StepOutcome = { state: 'done', rows: [] };
 
@@ -93,7 +94,7 @@ function deliveryOf(
   };
   const record = async (reply: StepOutcome): Promise<StepOutcome> => {
     const outcome = reply.state === 'done' ? withSkipped(step, reply.rows, skipped) : reply;
-    await gate.store.commit((tx) => recordOutcome(tx, call.id, { step, position }, outcome));
+    await persist(gate, (tx) => recordOutcome(tx, call.id, { step, position }, outcome));
     return outcome;
   };
   return { step: remaining, context, checkpoint: checkpoint.transport, record };

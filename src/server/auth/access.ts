@@ -5,6 +5,7 @@ import { challengeOf } from '../oauth/resource.ts';
 import type { Services } from '../services.ts';
 import { foreignOrigin } from '../site.ts';
 import type { Credential } from './credentials.ts';
+import { identify, identifyDespiteOutage } from './identity.ts';
 import { type ApiKey, KEY_PREFIX, type Scope } from './keys.ts';
 
 /** Who may use a route. Whose content they then see is for the gate to say. */
@@ -15,6 +16,8 @@ export type Access =
       keys: readonly Scope[];
       /** The user must also be an admin. */
       admin?: true;
+      /** While Salesforce is away, it admits whoever was last known to be an admin. Only for stopping. */
+      despiteOutage?: true;
       /** An agent's MCP endpoint, which takes the OAuth tokens issued for it, and no cookie. */
       oauth?: true;
     };
@@ -38,8 +41,7 @@ export async function admit(services: Services, c: Http, access: Exclude<Access,
   const { userId, key } = credential;
   if (key && !access.keys.some((scope) => key.scopes.includes(scope))) throw lacksScope(access.keys);
   // Also for routes that need no org, so that someone who has lost access to Salesforce loses it here.
-  const org = await services.gate.reader(userId);
-  const user = await org.user();
+  const { user, org } = await (access.despiteOutage ? identifyDespiteOutage : identify)(services, userId);
   if (access.admin && !user.admin) {
     const message = `This is for admins, and ${user.username} does not have Customize Application.`;
     throw new ReinsError('policy', 'admin_only', message, 'Ask an admin.');

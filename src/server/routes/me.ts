@@ -27,7 +27,8 @@ export const meRoutes = {
       method: 'get',
       path: '/api/me',
       summary: 'Who you are, your org, the key in use, and the default model',
-      access: { keys: SCOPES },
+      // The console asks this before it shows its stop button.
+      access: { keys: SCOPES, despiteOutage: true },
       reply: z.object({
         user: userSchema,
         key: keySchema.optional(),

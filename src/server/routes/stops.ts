@@ -11,7 +11,13 @@ const switching = { method: 'post', access: { keys: ['admin'], admin: true } } a
 
 export const stopRoutes = {
   listStops: route(
-    { method: 'get', path: '/api/stops', summary: 'The stops in force', access: { keys: SCOPES }, reply: stops },
+    {
+      method: 'get',
+      path: '/api/stops',
+      summary: 'The stops in force',
+      access: { keys: SCOPES, despiteOutage: true },
+      reply: stops,
+    },
     async ({ caller: { user } }, { gate }) =>
       (await gate.stops()).filter((stop) => user.admin || stop.scope !== 'user' || stop.target === user.id),
   ),
@@ -19,6 +25,7 @@ export const stopRoutes = {
   stop: route(
     {
       ...switching,
+      access: { ...switching.access, despiteOutage: true },
       path: '/api/stop',
       summary: 'Stop everything, or one agent, tool or user, on every node at once',
       body: subject.extend({ reason: text.max(500).optional() }),

@@ -39,5 +39,6 @@ export const createAudit: Migration = async (db, engine) => {
     .addColumn('id', 'text', primary)
     .addColumn('username', 'text', required)
     .addColumn('name', 'text', required)
+    .addColumn('identity', 'text', required)
     .execute();
 };
