@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ApexLexer, ApexParser, CaseInsensitiveInputStream, CommonTokenStream } from '@apexdevtools/apex-parser';
-import { CharStreams } from 'antlr4ts';
 import { expect, it } from 'vitest';
+import { syntaxErrorsIn } from './support/apex-syntax.ts';
 
 const ROOT = join(import.meta.dirname, '..');
 
@@ -12,18 +11,6 @@ function classesIn(folder) {
     if (entry.isDirectory()) return /^(\.|node_modules$|dist$)/.test(entry.name) ? [] : classesIn(path);
     return path.endsWith('.cls') ? [path] : [];
   });
-}
-
-function syntaxErrorsIn(code) {
-  const errors = [];
-  const lexer = new ApexLexer(new CaseInsensitiveInputStream(CharStreams.fromString(code)));
-  const parser = new ApexParser(new CommonTokenStream(lexer));
-  for (const stage of [lexer, parser]) {
-    stage.removeErrorListeners();
-    stage.addErrorListener({ syntaxError: (_, __, line, ___, message) => errors.push(`line ${line}: ${message}`) });
-  }
-  parser.compilationUnit();
-  return errors;
 }
 
 const classes = classesIn('.');

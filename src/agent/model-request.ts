@@ -20,7 +20,7 @@ type AssistantPart = Extract<Message, { role: 'assistant' }>['content'][number];
 type ResultPart = Extract<AssistantPart, { type: 'tool-result' }>;
 
 const CACHED = { anthropic: { cacheControl: { type: 'ephemeral' } } };
-const PROVIDER_OPTIONS = { anthropic: { toolStreaming: false }, openai: { store: false } };
+export const PROVIDER_OPTIONS = { anthropic: { toolStreaming: false }, openai: { store: false } };
 const CLOSING =
   '[Reins] You have used all the tool steps allowed for this message. Call no more tools. ' +
   'Tell the user what you did and what you could not finish.';

@@ -36,6 +36,9 @@ const mcpNotice = {
   body: { jsonrpc: '2.0', method: 'notifications/initialized' },
   headers: { accept: 'application/json, text/event-stream' },
 };
+const query = 'SELECT Id FROM Case';
+const unsaved = { kind: 'soql-template', description: 'List cases.' };
+const inputSchema = { type: 'object', properties: {} };
 const saved = { type: 'agent', name: 'test' };
 
 /** For each route: the status that each of `CALLERS` gets, and a request about something fresh of the owner's. */
@@ -90,6 +93,16 @@ const ROWS = {
   getAgentImpact: [ADMINS, () => ({ params: agent })],
   getUnsavedImpact: [ADMINS, () => ({ body: { definition: { tool: 'get_record', kind: 'built-in' } } })],
   previewCard: [ADMINS, () => ({ params: agent, body: newCases() })],
+  listObjects: [ADMINS],
+  describeObject: [ADMINS, () => ({ params: { object: 'Case' } })],
+  listActions: [ADMINS, () => ({ params: { kind: 'flow' } })],
+  describeAction: [ADMINS, () => ({ params: { kind: 'flow', name: 'Escalate_Case' } })],
+  listKinds: [ADMINS],
+  checkTemplate: [ADMINS, () => ({ body: { query } })],
+  measureTool: [ADMINS, () => ({ body: { ...unsaved, name: 'cases', category: 'read', tier: 'core', inputSchema } })],
+  extractSample: [ADMINS, async () => ({ body: { file: (await clients.admin.post('/api/files?name=a.csv', 'A\n1')).body.handle } })],
+  tryTool: [ADMINS, () => ({ body: { definition: { ...unsaved, tool: 'cases', query }, args: {} } })],
+  generateTool: [ADMINS, () => proposing()],
   listAudit: [PEOPLE, () => ({ query: { details: true } })],
   exportAudit: [PEOPLE, () => ({ query: { details: true, format: 'csv' } })],
   listCheckpoints: [ADMINS],
@@ -145,6 +158,11 @@ beforeAll(async () => {
 
 async function browsers() {
   return { otherUser: await site.browser('rep'), owner: await site.browser(OWNER), admin: await site.browser('admin') };
+}
+
+function proposing() {
+  model.otherwise(() => JSON.stringify({ tool: 'cases', description: 'List cases.', query }));
+  return { body: { kind: 'soql-template', query } };
 }
 
 const fresh = () => `fresh_${made++}`;

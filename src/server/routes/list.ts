@@ -3,6 +3,8 @@ import { otherServerRoutes } from '../mcp-servers-routes.ts';
 import { oauthRoutes } from '../oauth/routes.ts';
 import { agentRoutes } from './agents.ts';
 import { auditRoutes } from './audit.ts';
+import { builderRoutes } from './builder.ts';
+import { orgRoutes } from './org.ts';
 import { callRoutes } from './calls.ts';
 import { conversationRoutes } from './conversations.ts';
 import { decisionRoutes } from './decisions.ts';
@@ -33,6 +35,8 @@ export const ROUTES = {
   ...definitionRoutes,
   ...deployRoutes,
   ...impactRoutes,
+  ...orgRoutes,
+  ...builderRoutes,
   ...auditRoutes,
   ...stopRoutes,
   ...keyRoutes,

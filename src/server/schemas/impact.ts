@@ -10,7 +10,7 @@ import { reportShape } from './definitions.ts';
 import { contextRecord, offeredShape, provider, scope, withheld } from './tools.ts';
 import { worstCaseSchema } from './worst-case.ts';
 
-const lints = z.array(
+export const lints = z.array(
   schemaOf<Lint>('Lint', {
     rule: z.enum(['vague_description', 'overlap', 'bloated_schema', 'long_name']),
     tool: text,
@@ -28,7 +28,7 @@ const toolShape = {
 };
 const tool = schemaOf<ToolImpact>('ToolImpact', toolShape);
 
-const extract = schemaOf<Extract>('Extract', {
+export const extract = schemaOf<Extract>('Extract', {
   name: text,
   format: z.enum(['csv', 'xlsx', 'pdf', 'docx']),
   text: text.nullable(),

@@ -41,22 +41,28 @@ export interface ActionDescribe {
   name?: string;
   label?: string | null;
   inputs: Parameter[];
+  outputs?: { name: string }[];
 }
 
 export function pathOf({ family, name }: Pick<Executor, 'family' | 'name'>): string {
   return `/actions/custom/${family}/${name}`;
 }
 
+/** The actions of one family that this user may run. An org without the feature has none. */
+export async function listActions(org: OrgReader, family: Executor['family']): Promise<{ name: string; label?: string }[]> {
+  const listed = await org.get<{ actions: { name: string }[] }>(`/actions/custom/${family}`).catch(undefinedIfRefused);
+  return listed?.actions ?? [];
+}
+
 /** Throws `action_not_found` for what is not in the org, which lets a tool be saved ahead of its deploy. */
-export async function describeAction(org: OrgReader, executor: Executor): Promise<ActionDescribe> {
+export async function describeAction(org: OrgReader, executor: Pick<Executor, 'family' | 'noun' | 'name'>): Promise<ActionDescribe> {
   try {
     return await org.get<ActionDescribe>(pathOf(executor));
   } catch (error) {
     if (!(error instanceof OrgError) || error.status !== 404) throw error;
   }
   const { family, noun, name } = executor;
-  const listed = await org.get<{ actions: { name: string }[] }>(`/actions/custom/${family}`).catch(undefinedIfRefused);
-  const names = listed?.actions.map((action) => action.name) ?? [];
+  const names = (await listActions(org, family)).map((action) => action.name);
   const message = `The org has no ${noun} ${name}, or this user may not run it.`;
   throw new ReinsError(
     'salesforce',

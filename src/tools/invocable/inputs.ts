@@ -43,7 +43,7 @@ export interface Input {
 /** The action's inputs with the admin's rules applied, less those that are left out. */
 export async function resolveInputs(
   org: OrgReader,
-  { family }: Executor,
+  { family }: Pick<Executor, 'family'>,
   parameters: Parameter[],
   rules: Record<string, InvocableInputRule>,
 ): Promise<Input[]> {
@@ -62,7 +62,8 @@ export async function resolveInputs(
   return Promise.all(kept.map((parameter) => inputOf(org, parameter, ruled.get(parameter) ?? {}, isTemplate)));
 }
 
-function nameOf({ name }: Parameter): string {
+/** As the model and the admin write it. */
+export function nameOf({ name }: Parameter): string {
   return name
     .replace(TEMPLATE_INPUT, '')
     .replace(/[^\w-]/g, '_')
