@@ -21,7 +21,10 @@ test('an unsaved read runs as it now stands, and is recorded', async () => {
 
 test('a Flow that is declared a read runs too', async () => {
   const [{ Id }] = (await (await site.reins.signIn()).org.query('SELECT Id FROM Account LIMIT 1')).records;
-  const { call } = await attempt({ ...common, kind: 'flow', flow: 'Account_Summary', category: 'read' }, { accountId: Id });
+  const { call } = await attempt(
+    { ...common, kind: 'flow', flow: 'Account_Summary', category: 'read' },
+    { accountId: Id },
+  );
   expect(call.status, call.text).toBe('succeeded');
 });
 

@@ -16,7 +16,10 @@ interface Trial {
 }
 
 /** A read runs, and is recorded like any call. An action only has its card drawn. */
-export async function tryTool(gate: Gate, { definition: value, ...asked }: Trial): Promise<{ call?: Call; card?: Card }> {
+export async function tryTool(
+  gate: Gate,
+  { definition: value, ...asked }: Trial,
+): Promise<{ call?: Call; card?: Card }> {
   const { candidate, errors } = checkAlone({ value });
   if (errors.length > 0) throw new DefinitionsError(errors);
   const definition = candidate?.definition;

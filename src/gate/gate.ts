@@ -19,6 +19,7 @@ import { recover } from './sending/carry-out.ts';
 import { type ApproveOptions, approve, deny, type Ruling, settle } from './sending/decisions.ts';
 import { type StopWatch, StopWatcher } from './stop-watch.ts';
 import { resume, type Stop, type StopRequest, type StopResult, stop, toStop } from './stops.ts';
+import { type TrialRequest, trial } from './trial.ts';
 import { undo } from './undo/undo.ts';
 
 /**
@@ -59,6 +60,11 @@ export class Gate {
 
   preview(request: PreviewRequest): Promise<Card> {
     return preview(this.#context, request);
+  }
+
+  /** Runs an admin's unsaved read. Like `call`, it is recorded, and answers a refusal with a refused call. */
+  trial(request: TrialRequest): Promise<Call> {
+    return this.#context.track(trial(this.#context, request)).then(toCall);
   }
 
   get(userId: string, id: string): Promise<Call> {

@@ -25,7 +25,9 @@ class TrialContext extends GateContext {
 
   override async snapshot(): Promise<Snapshot> {
     const { name } = this.#tool;
-    const { agents } = catalogOf([{ definition: { agent: TRIAL_AGENT, tools: [name] }, version: 0 }]);
+    // A person types a trial's arguments, so no model carries outsiders' text from one to the next.
+    const definition = { agent: TRIAL_AGENT, tools: [name], untrusted: { hours: 0 } };
+    const { agents } = catalogOf([{ definition, version: 0 }]);
     return { ...(await super.snapshot()), catalog: { agents, tools: new Map([[name, this.#tool]]) } };
   }
 }

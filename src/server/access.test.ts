@@ -100,7 +100,10 @@ const ROWS = {
   listKinds: [ADMINS],
   checkTemplate: [ADMINS, () => ({ body: { query } })],
   measureTool: [ADMINS, () => ({ body: { ...unsaved, name: 'cases', category: 'read', tier: 'core', inputSchema } })],
-  extractSample: [ADMINS, async () => ({ body: { file: (await clients.admin.post('/api/files?name=a.csv', 'A\n1')).body.handle } })],
+  extractSample: [
+    ADMINS,
+    async () => ({ body: { file: (await clients.admin.post('/api/files?name=a.csv', 'A\n1')).body.handle } }),
+  ],
   tryTool: [ADMINS, () => ({ body: { definition: { ...unsaved, tool: 'cases', query }, args: {} } })],
   generateTool: [ADMINS, () => proposing()],
   listAudit: [PEOPLE, () => ({ query: { details: true } })],

@@ -12,4 +12,3 @@ export function syntaxErrorsIn(code) {
   parser.compilationUnit();
   return errors;
 }
-

@@ -53,7 +53,9 @@ export async function apexRecipe(brief: Brief, org: OrgReader): Promise<Recipe<A
     },
     task: TASK,
     facts: [
-      ...(existing ? [`The class ${named} exists. Describe its inputs, and add none: ${JSON.stringify(existing)}`] : []),
+      ...(existing
+        ? [`The class ${named} exists. Describe its inputs, and add none: ${JSON.stringify(existing)}`]
+        : []),
       ...(file ? [`The class processes an attached ${file.format} file.`, ...file.tables.map(describeSample)] : []),
     ],
     objects: [],
@@ -89,7 +91,10 @@ async function sketch({ tool, inputs: asked, ...rest }: Answer, setting: Setting
     definition: { tool, kind: 'apex-class', ...rest, ...(processesFile && { processesFile }), inputs: rules },
     apex: {
       inputSchema: objectSchema(
-        { ...(processesFile && FILE_PROPERTIES), ...Object.fromEntries(offered.map((each) => [each.name, each.schema])) },
+        {
+          ...(processesFile && FILE_PROPERTIES),
+          ...Object.fromEntries(offered.map((each) => [each.name, each.schema])),
+        },
         [...(processesFile ? ['file'] : []), ...offered.filter(({ required }) => required).map(({ name }) => name)],
       ),
       receives: { inputs: [values] },
@@ -106,7 +111,8 @@ function assertClassName(name: string): void {
 /** Deploying a skeleton under a name that is taken would replace working code. */
 function assertNew(name: string, inputs: Variable[], { classes, file }: Setting): void {
   assertClassName(name);
-  if (classes.includes(name.toLowerCase())) throw faulty(`The org already has a class ${name}.`, 'Choose another name.');
+  if (classes.includes(name.toLowerCase()))
+    throw faulty(`The org already has a class ${name}.`, 'Choose another name.');
   const names = [...inputs.map((input) => input.name.toLowerCase()), ...Object.keys(file ? FILE_PROPERTIES : {})];
   const twice = names.find((each, at) => names.indexOf(each) !== at);
   if (twice) throw faulty(`The input name ${twice} is taken.`, 'Choose another.');

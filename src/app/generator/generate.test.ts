@@ -11,10 +11,16 @@ import { generate } from './generate.ts';
 const model = await startMockModel();
 afterAll(() => model.close());
 beforeEach(() => void model.requests.splice(0));
-const site = useServer({ definitions: '{ tool: taken, kind: soql-template, description: Cases., query: SELECT Id FROM Case }' });
+const site = useServer({
+  definitions: '{ tool: taken, kind: soql-template, description: Cases., query: SELECT Id FROM Case }',
+});
 
 const run = async (brief, env) =>
-  generate(brief, { store: site.reins.store, org: (await site.reins.signIn()).org, models: modelsFromEnvironment(env) });
+  generate(brief, {
+    store: site.reins.store,
+    org: (await site.reins.signIn()).org,
+    models: modelsFromEnvironment(env),
+  });
 const derived = (brief) => run(brief, {});
 function proposed(brief, ...answers) {
   model.script(...answers.map((answer) => (typeof answer === 'string' ? answer : JSON.stringify(answer))));
@@ -34,7 +40,9 @@ describe('with no model', () => {
       AND Name LIKE 'Ren%' AND Name LIKE '%x_y%' AND IsClosed = false AND Type != 'Old' AND OwnerId = :user.id AND AccountId = :who`;
     const { definition, errors, model } = await derived({ kind: 'soql-template', query });
     expect([errors, model]).toEqual([[], undefined]);
-    expect(definition.query).toBe(`SELECT Id FROM Opportunity WHERE StageName IN :stage_name AND Amount>= :min_amount AND Amount >= :min_amount_2
+    expect(
+      definition.query,
+    ).toBe(`SELECT Id FROM Opportunity WHERE StageName IN :stage_name AND Amount>= :min_amount AND Amount >= :min_amount_2
       AND Name LIKE :name AND Name LIKE '%x_y%' AND IsClosed = false AND Type != 'Old' AND OwnerId = :user.id AND AccountId = :who`);
     expect(definition.inputs).toMatchObject({
       min_amount: { description: 'Amount is at least this' },
@@ -98,7 +106,12 @@ describe('with a model', () => {
   });
 
   test('it gets three answers, and a faulty one is never shown', async () => {
-    const asked = proposed({ kind: 'soql-template', query: cases.query }, 'Sorry.', {}, { ...cases, tool: '?', inputs });
+    const asked = proposed(
+      { kind: 'soql-template', query: cases.query },
+      'Sorry.',
+      {},
+      { ...cases, tool: '?', inputs },
+    );
     await expect(asked).rejects.toMatchObject({ problem: { code: 'no_sound_proposal' } });
     expect(model.requests).toHaveLength(3);
   });

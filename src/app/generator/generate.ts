@@ -77,7 +77,10 @@ async function modelIfAny(models: ModelResolver): Promise<ModelSettings | undefi
   }
 }
 
-async function checked(sketch: Sketch, { store, org }: Workshop): Promise<Sketch & Pick<Proposal, 'errors' | 'drafts'>> {
+async function checked(
+  sketch: Sketch,
+  { store, org }: Workshop,
+): Promise<Sketch & Pick<Proposal, 'errors' | 'drafts'>> {
   const definition = { ...sketch.definition, tool: await freeName(store, String(sketch.definition.tool)) };
   const { errors, drafts } = await diffDefinitions(store, org, [definition]);
   return { ...sketch, definition, errors, drafts };

@@ -130,6 +130,20 @@ export const COMMANDS: Command[] = [
     load: () => import('./impact.ts'),
   },
   {
+    name: 'generate',
+    summary: 'Propose a tool as YAML, checked against the org. Nothing is saved',
+    arguments: { '<kind>': 'soql-template, apex-class or file-mapping' },
+    options: {
+      '--description <text>': 'What the tool should do',
+      '--query <soql>': 'A query whose example values become placeholders',
+      '--file <path>': 'A sample file. A model is sent its headers and first three rows',
+      '--object <name>': 'The object to query or import into',
+      '--class <name>': 'The Apex class, new or in the org',
+      '--out <folder>': 'Write the tool there, with the skeleton of a new class',
+    },
+    load: () => import('./generate.ts'),
+  },
+  {
     name: 'call',
     summary: 'Call one tool through the gate. An action is held, and its card is shown',
     arguments: { '<agent>': 'The agent that has the tool', '<tool>': "The tool's name" },

@@ -33,7 +33,11 @@ export const orgRoutes = {
     async ({ caller }) =>
       (await caller.org.listObjects())
         .filter(({ queryable }) => queryable)
-        .map(({ name, label, ...may }) => ({ name, label, writable: may.createable || may.updateable || may.deletable })),
+        .map(({ name, label, ...may }) => ({
+          name,
+          label,
+          writable: may.createable || may.updateable || may.deletable,
+        })),
   ),
 
   describeObject: route(

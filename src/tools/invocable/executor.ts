@@ -49,13 +49,19 @@ export function pathOf({ family, name }: Pick<Executor, 'family' | 'name'>): str
 }
 
 /** The actions of one family that this user may run. An org without the feature has none. */
-export async function listActions(org: OrgReader, family: Executor['family']): Promise<{ name: string; label?: string }[]> {
+export async function listActions(
+  org: OrgReader,
+  family: Executor['family'],
+): Promise<{ name: string; label?: string }[]> {
   const listed = await org.get<{ actions: { name: string }[] }>(`/actions/custom/${family}`).catch(undefinedIfRefused);
   return listed?.actions ?? [];
 }
 
 /** Throws `action_not_found` for what is not in the org, which lets a tool be saved ahead of its deploy. */
-export async function describeAction(org: OrgReader, executor: Pick<Executor, 'family' | 'noun' | 'name'>): Promise<ActionDescribe> {
+export async function describeAction(
+  org: OrgReader,
+  executor: Pick<Executor, 'family' | 'noun' | 'name'>,
+): Promise<ActionDescribe> {
   try {
     return await org.get<ActionDescribe>(pathOf(executor));
   } catch (error) {
