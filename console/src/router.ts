@@ -1,12 +1,22 @@
 import { createRouter } from '@tanstack/react-router';
+import { agentRoutes } from './agents/routes.ts';
 import { approvalRoutes } from './approvals/routes.tsx';
+import { auditRoutes } from './audit/routes.ts';
 import { chatRoutes } from './chat/routes.ts';
+import { debuggerRoutes } from './debugger/routes.ts';
 import { importRoutes } from './imports/routes.ts';
 import { rootRoute } from './shell/root-route.tsx';
 import { Loading, NotFound, PageFailure } from './ui/states.tsx';
 
 /** Each area's routes. Those with `staticData.nav` appear in the navigation. */
-const routeTree = rootRoute.addChildren([...chatRoutes, ...approvalRoutes, ...importRoutes]);
+const routeTree = rootRoute.addChildren([
+  ...chatRoutes,
+  ...approvalRoutes,
+  ...importRoutes,
+  ...agentRoutes,
+  ...debuggerRoutes,
+  ...auditRoutes,
+]);
 
 export const router = createRouter({
   routeTree,

@@ -84,7 +84,7 @@ async function prepare(
   return kind.prepare(config.data, context);
 }
 
-function toAgent({ agent: name, audience, ...written }: AgentDefinition, version: number): Agent {
+export function toAgent({ agent: name, audience, ...written }: AgentDefinition, version: number): Agent {
   return {
     name,
     version,

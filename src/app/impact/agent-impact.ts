@@ -85,7 +85,7 @@ async function previewFile(file: Attachment): Promise<AgentImpact['file']> {
   );
 }
 
-function whyNotOffered({ tier }: OfferedTool, maxTools: number): Problem {
+export function whyNotOffered({ tier }: OfferedTool, maxTools: number): Problem {
   if (tier === 'on-demand') return { code: 'on_demand', layer: 'agent', message: 'Its tier is on-demand.' };
   return {
     code: 'over_max_tools',

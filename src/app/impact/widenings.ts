@@ -21,6 +21,8 @@ interface Comparison {
   after: readonly Source[];
   /** What `after` lacks would be retired, rather than stay as it is. */
   prune?: boolean | undefined;
+  /** Compares only this one. */
+  agent?: string;
 }
 
 /** Saved definitions stand in for those that neither side has. */
@@ -34,7 +36,8 @@ export async function findWidenings(
   const saved = live(await readLatest(store.db)).filter((stored) => !changed.has(labelOf(stored)));
   const old = [...saved.map(({ definition }) => definition), ...base];
   const [before, after] = [catalog(old), catalog(comparison.prune ? proposed : [...old, ...proposed])];
-  const found = [...after.agents.values()].map(async (agent) =>
+  const agents = [...after.agents.values()].filter(({ name }) => name === (comparison.agent ?? name));
+  const found = agents.map(async (agent) =>
     (await widerAgent(agent, before, after, org)).map((message) => ({ agent: agent.name, message })),
   );
   return (await Promise.all(found)).flat();

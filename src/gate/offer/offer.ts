@@ -1,3 +1,4 @@
+import type { Channel } from '../../core/call.ts';
 import { type Problem, toProblem } from '../../core/errors.ts';
 import type { Tool } from '../../definitions/catalog.ts';
 import { systemToolsFor } from '../../definitions/system-tools.ts';
@@ -12,17 +13,28 @@ export async function buildOffer(gate: GateContext, admission: Admission): Promi
   const { agent, user, record, session } = admission;
   const verdicts = await Promise.all(agent.tools.map((name) => judge(gate, admission, name)));
   const available = verdicts.filter((verdict) => 'name' in verdict);
-  const system = systemToolsFor({ tools: available, maxTools: agent.maxTools, channel: session.channel });
-  const ofTier = (tier: Tool['tier']): OfferedTool[] => available.filter((tool) => tool.tier === tier);
-  const ranked = [...ofTier('core'), ...ofTier('standard')];
-  const room = Math.max(0, agent.maxTools - system.length);
   return {
     agent,
     user,
     ...(record && { record }),
-    tools: [...ranked.slice(0, room), ...system.map((name) => SYSTEM_TOOLS[name])].slice(0, agent.maxTools),
-    findable: [...ranked.slice(room), ...ofTier('on-demand')],
+    ...placeTools(available, agent.maxTools, session.channel),
     withheld: verdicts.filter((verdict) => 'reason' in verdict),
+  };
+}
+
+/** Which of the available tools go into a request, and which the model has to find. */
+export function placeTools(
+  available: OfferedTool[],
+  maxTools: number,
+  channel: Channel,
+): Pick<Offer, 'tools' | 'findable'> {
+  const system = systemToolsFor({ tools: available, maxTools, channel });
+  const ofTier = (tier: Tool['tier']): OfferedTool[] => available.filter((tool) => tool.tier === tier);
+  const ranked = [...ofTier('core'), ...ofTier('standard')];
+  const room = Math.max(0, maxTools - system.length);
+  return {
+    tools: [...ranked.slice(0, room), ...system.map((name) => SYSTEM_TOOLS[name])].slice(0, maxTools),
+    findable: [...ranked.slice(room), ...ofTier('on-demand')],
   };
 }
 

@@ -1,6 +1,7 @@
 import { mcpRoutes } from '../mcp-routes.ts';
 import { otherServerRoutes } from '../mcp-servers-routes.ts';
 import { oauthRoutes } from '../oauth/routes.ts';
+import { agentEditorRoutes } from './agent-editor.ts';
 import { agentRoutes } from './agents.ts';
 import { auditRoutes } from './audit.ts';
 import { builderRoutes } from './builder.ts';
@@ -35,6 +36,7 @@ export const ROUTES = {
   ...definitionRoutes,
   ...deployRoutes,
   ...impactRoutes,
+  ...agentEditorRoutes,
   ...orgRoutes,
   ...builderRoutes,
   ...auditRoutes,
