@@ -15,6 +15,8 @@ export { ProjectError } from './project/source.ts';
 export interface PracticeOrg {
   url: string;
   users: Record<UserKey, { id: string; token: string; username: string }>;
+  /** The ids of the seed records, by the names that the project's data files give them. */
+  references: ReadonlyMap<string, string>;
   /** The project's files that the org could not load. */
   skipped: { path: string; reason: string }[];
   /** One entry for each HTTP request that committed writes, oldest first. */
@@ -45,6 +47,7 @@ export async function startPracticeOrg(options: { project?: string; port?: numbe
       support: login(model, 'support'),
       viewer: login(model, 'viewer'),
     },
+    references: model.references,
     skipped: model.skipped.map(({ file, reason }) => ({ path: file, reason })),
     ledger: () => [...service.org.ledger],
     outbox: () => sentEmails(service.org.ledger),

@@ -50,8 +50,9 @@ async function build(folder: string): Promise<OrgModel> {
     if (kind === 'apex') users.admin.permissions.classes.add(name.toLowerCase());
   }
   await loadData(project, settings.dataPlan);
-  const { objects, seeds } = project;
-  return { orgId, name: source.name, objects, users, groups, ...automation, seeds, skipped: source.skipped() };
+  const { objects, seeds, references } = project;
+  const skipped = source.skipped();
+  return { orgId, name: source.name, objects, users, groups, ...automation, seeds, references, skipped };
 }
 
 async function loadSchema(project: Project): Promise<void> {

@@ -13,5 +13,7 @@ export interface OrgModel extends Automation {
    * UserPermissionAccess and UserRecordAccess have no seeds: their rows depend on who asks.
    */
   seeds: Seed[];
+  /** The ids that data files refer to as `@name`. */
+  references: ReadonlyMap<string, string>;
   skipped: Skipped[];
 }

@@ -8,6 +8,7 @@ import { ATTACHED_FILE } from '../gate/untrusted/exposure.ts';
 import { expose } from '../gate/untrusted/merges.ts';
 import { type Attachment, openAttachment } from '../store/attachments.ts';
 import type { Store } from '../store/store.ts';
+import { askModel } from './ask-model.ts';
 import { roomFor, sizeOf, tooLong } from './context-window.ts';
 import type { EntryBody, FileNote, Setup } from './entries.ts';
 import type { Turn } from './events.ts';
@@ -25,6 +26,8 @@ export interface ChatOptions {
   store: Store;
   gate: Gate;
   models: ModelResolver;
+  /** Takes the place of the request to the model, as a test case's recording does. */
+  ask?: typeof askModel | undefined;
   /** The little that the model is told of a file's content. */
   describeAttachment(file: Attachment): Promise<string>;
 }
@@ -109,7 +112,7 @@ export class Chat {
   }
 
   async #prepare(session: Session): Promise<Prepared> {
-    const { store, gate, models } = this.#options;
+    const { store, gate, models, ask = askModel } = this.#options;
     await gate.assertRunning(session);
     const offer = await gate.offer(session);
     const settings = await models(offer.agent.model);
@@ -123,7 +126,7 @@ export class Chat {
       findable: offer.findable.map(({ name }) => name),
       withheld: offer.withheld,
     };
-    return { session, offer, briefing: { settings, setup, budget, room: roomFor(setup, settings.contextTokens) } };
+    return { session, offer, briefing: { settings, ask, setup, budget, room: roomFor(setup, settings.contextTokens) } };
   }
 
   async #describe(userId: string, handles: string[]): Promise<FileNote[]> {

@@ -3,7 +3,7 @@ import { SECOND } from '../core/clock.ts';
 import { sha256 } from '../core/json.ts';
 import { type Operation, observed } from '../core/telemetry.ts';
 import type { ModelBudget } from '../gate/budgets/model-spend.ts';
-import { type Attempt, askModel } from './ask-model.ts';
+import type { Attempt, askModel } from './ask-model.ts';
 import { fitWindow, sizeOf } from './context-window.ts';
 import type { Entry, Reply, ReplyPart, Setup, Window } from './entries.ts';
 import type { Emit } from './events.ts';
@@ -19,6 +19,7 @@ const LONGEST_WAIT_MS = 30 * SECOND;
 /** What a turn asks its model with. */
 export interface Briefing {
   settings: ModelSettings;
+  ask: typeof askModel;
   setup: Setup;
   budget: ModelBudget | undefined;
   /** The bytes of conversation that fit the model's context. */
@@ -52,7 +53,7 @@ export class ModelSteps {
       const shape = { setup: this.#setupPosition, window: this.#fit(), closing };
       const sent = buildRequest(setup, this.#log.entries, shape);
       const attempt = await observed(modelRequest(settings), () =>
-        askModel(settings, sent, this.#signal, (delta) => this.#emit({ type: 'text', delta })),
+        this.#briefing.ask(settings, sent, this.#signal, (delta) => this.#emit({ type: 'text', delta })),
       );
       const request = { ...shape, digest: attempt.digest, ms: attempt.ms };
       if ('answer' in attempt) {

@@ -49,10 +49,15 @@ export function totalsText(totals: Totals, ms: number): Text {
   const others = Object.entries({ failed, 'out of date': outOfDate, 'not run': notRun });
   const counts = [`${passed} passed`, ...others.flatMap(([what, count]) => (count > 0 ? `${count} ${what}` : []))];
   const spent = inputTokens > 0 ? `, ${spendText(totals)}` : '';
-  const advice = 'A case with a message needs a model or a recording. Set REINS_MODEL, and add --record to keep its replies.';
+  const advice =
+    'A case with a message needs a model or a recording. Set REINS_MODEL, and add --record to keep its replies.';
   return lines([
     '',
-    [styled(['bold', failed + outOfDate > 0 ? 'red' : 'green'], counts.join(', ')), ` in ${(ms / 1000).toFixed(1)} s`, spent],
+    [
+      styled(['bold', failed + outOfDate > 0 ? 'red' : 'green'], counts.join(', ')),
+      ` in ${(ms / 1000).toFixed(1)} s`,
+      spent,
+    ],
     ...(notRun > 0 ? [advice] : []),
   ]);
 }

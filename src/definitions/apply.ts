@@ -29,8 +29,14 @@ export async function checkDefinitions(
   return review(store, org, bundleOf(sources, options));
 }
 
+/** Test cases may share a folder with definitions. One whose first key is misspelt is still known by its steps. */
+export function isTestCase(value: unknown): boolean {
+  return value instanceof Object && ('case' in value || ('steps' in value && 'agent' in value));
+}
+
 function bundleOf(sources: readonly Source[], { prune }: ApplyOptions): Bundle {
-  const { submissions, errors } = readYaml(sources);
+  const { submissions: documents, errors } = readYaml(sources);
+  const submissions = documents.filter(({ value }) => !isTestCase(value));
   if (submissions.length + errors.length === 0) {
     throw new ReinsError(
       'input',

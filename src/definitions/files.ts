@@ -87,7 +87,8 @@ async function readText(path: string): Promise<string> {
   return collect(pieces());
 }
 
-async function onDisk<T>(verb: string, path: string, work: () => Promise<T>): Promise<T> {
+/** Turns a failure of the file system into an error that names the path. */
+export async function onDisk<T>(verb: string, path: string, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {

@@ -30,7 +30,8 @@ export function checkStep(expected: OutcomeExpectation, call: SeenCall): Miss[] 
 
 function checkOutcome({ status, error, text, card }: OutcomeExpectation, call: SeenCall): Miss[] {
   const actual = call.error ? `${call.status}: ${call.error.message} (${call.error.code})` : `${call.status}.`;
-  if (status && status !== call.status) return [{ path: ['status'], message: `Expected ${status}, but it is ${actual}` }];
+  if (status && status !== call.status)
+    return [{ path: ['status'], message: `Expected ${status}, but it is ${actual}` }];
   if (error && error !== call.error?.code) {
     return [{ path: ['error'], message: `Expected the error ${error}, but it is ${actual}` }];
   }
@@ -121,7 +122,9 @@ function fits(expected: Json, actual: Json | undefined): boolean {
     return isAsLong && expected.every((item, at) => fits(item, actual[at]));
   }
   if (expected instanceof Object) {
-    return actual instanceof Object && Object.entries(expected).every(([key, item]) => fits(item, valueAt(actual, key)));
+    return (
+      actual instanceof Object && Object.entries(expected).every(([key, item]) => fits(item, valueAt(actual, key)))
+    );
   }
   return isId(expected) && isId(actual) ? shortId(expected) === shortId(actual) : expected === actual;
 }

@@ -31,7 +31,9 @@ export async function judgeReply(
       { role: 'system', content: INSTRUCTIONS },
       { role: 'user', content: [{ type: 'text', text: JSON.stringify({ conversation, expectation }) }] },
     ],
-    tools: [{ type: 'function', name: 'verdict', description: 'Give your verdict.', inputSchema: inputSchema as object }],
+    tools: [
+      { type: 'function', name: 'verdict', description: 'Give your verdict.', inputSchema: inputSchema as object },
+    ],
     toolChoice: { type: 'required' },
     providerOptions: { openai: { store: false } },
   };

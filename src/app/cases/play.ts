@@ -106,7 +106,11 @@ export class Play {
   }
 
   async #call({ call: tool, args, expect = {} }: StepOf<'call'>, file: string | undefined): Promise<Miss[]> {
-    const call = await this.#props.stage.gate.call({ ...this.#session, tool, args: { ...(file && { file }), ...args } });
+    const call = await this.#props.stage.gate.call({
+      ...this.#session,
+      tool,
+      args: { ...(file && { file }), ...args },
+    });
     // Otherwise a case about a refusal would pass for a tool whose name is misspelt.
     if (call.error?.code === 'tool_not_assigned' && !expect.error) throw ReinsError.from(call.error);
     return checkStep(expect, this.#see(call));
@@ -143,7 +147,10 @@ export class Play {
     const misses = checkStep(expect, this.#see(call));
     if (misses.length > 0) return misses;
     const { conversationId } = held;
-    return this.#hear(conversationId ? await this.#chat?.resume({ ...this.#session, conversationId }) : undefined, expect);
+    return this.#hear(
+      conversationId ? await this.#chat?.resume({ ...this.#session, conversationId }) : undefined,
+      expect,
+    );
   }
 
   /** Follows a turn to its end, and checks what the model did in it. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ReinsError } from '../../core/errors.ts';
 import { suggest } from '../../core/nearest.ts';
+import { isTestCase } from '../../definitions/apply.ts';
 import { checkShape } from '../../definitions/check-shape.ts';
 import {
   countErrors,
@@ -10,7 +11,6 @@ import {
   type Path,
   type Place,
   type Remark,
-  type Submission,
   toFinding,
 } from '../../definitions/findings.ts';
 import { readYaml, type Source } from '../../definitions/read-yaml.ts';
@@ -34,7 +34,7 @@ export function readCases(sources: readonly Source[]): PlacedCase[] {
   const { submissions, errors } = readYaml(sources);
   const cases: PlacedCase[] = [];
   const seen = new Set<string>();
-  for (const { value, locate = nowhere } of submissions.filter(isMeantAsCase)) {
+  for (const { value, locate = nowhere } of submissions.filter((each) => isTestCase(each.value))) {
     const keys = value as Record<string, unknown>;
     const remarks = checkForm(keys);
     if (remarks.length === 0) {
@@ -49,11 +49,6 @@ export function readCases(sources: readonly Source[]): PlacedCase[] {
   }
   if (errors.length > 0) throw invalidCases(errors);
   return cases;
-}
-
-/** Generous, so that a case with a misspelt key is reported, and not passed over. */
-function isMeantAsCase({ value }: Submission): boolean {
-  return value instanceof Object && ('case' in value || 'steps' in value);
 }
 
 function nowhere(_path: Path, _word?: string): Place {

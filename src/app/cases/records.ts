@@ -12,7 +12,8 @@ type RecordSource = Case['records'][string];
 /** Finds or creates the record that a case names, and reads all its fields. */
 export async function recordFrom(stage: Stage, source: RecordSource, references: References): Promise<OrgRecord> {
   if ('query' in source) return wholeRecord(stage, await found(stage, references.inQuery(source.query)));
-  if ('create' in source) return wholeRecord(stage, await created(stage, source.create, references.fill(source.fields)));
+  if ('create' in source)
+    return wholeRecord(stage, await created(stage, source.create, references.fill(source.fields)));
   const id = stage.org.references.get(source.seed);
   if (id) return wholeRecord(stage, id);
   const next = suggest(source.seed, stage.org.references.keys(), "Use a referenceId or ref of the project's data.");

@@ -69,7 +69,8 @@ export class References {
     if (name === 'file') return this.file ?? unknown(reference, 'Attach a file first, with "file".');
     const record = this.#records.get(name) ?? {};
     const value = record[field];
-    if (value === undefined) return unknown(reference, suggest(field, Object.keys(record), "Use the field's API name."));
+    if (value === undefined)
+      return unknown(reference, suggest(field, Object.keys(record), "Use the field's API name."));
     // Results show ids in their short form, which the long one begins with.
     return isId(value) ? shortId(value) : value;
   }

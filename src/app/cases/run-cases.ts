@@ -60,10 +60,18 @@ export async function runCases({ cases, definitions }: Suite, options: RunOption
         const started = performance.now();
         const agent = agents.get(played.agent);
         const outcome = agent ? await runner.run(played, agent.model, recordings) : noAgent(played, agents.keys());
-        const result = { name: played.case, ...played.locate([]), ...outcome, ms: Math.round(performance.now() - started) };
+        const result = {
+          name: played.case,
+          ...played.locate([]),
+          ...outcome,
+          ms: Math.round(performance.now() - started),
+        };
         if (outcome.recorded) {
           const names = new Set(cases.flatMap((each) => (fileOf(each) === file ? each.case : [])));
-          await writeRecordings(file, [...recordings].filter(([name]) => names.has(name)));
+          await writeRecordings(
+            file,
+            [...recordings].filter(([name]) => names.has(name)),
+          );
         }
         results.push(result);
         options.onResult(result);
@@ -129,7 +137,14 @@ class Runner {
     const { contextTokens } = settings;
     if (kept) recordings.set(played.case, { day: this.today, model, contextTokens, exchanges: kept.exchanges });
     const counts = { runs, passes: passed.length, ...spend };
-    return { status, answeredBy: 'model', model, ...counts, recorded: kept !== undefined, failures: [...failures.values()] };
+    return {
+      status,
+      answeredBy: 'model',
+      model,
+      ...counts,
+      recorded: kept !== undefined,
+      failures: [...failures.values()],
+    };
   }
 
   #play(played: PlacedCase, day: string, model?: CaseModel): Promise<Failure[]> {

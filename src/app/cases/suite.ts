@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { ReinsError } from '../../core/errors.ts';
+import { isTestCase } from '../../definitions/apply.ts';
 import { readSources } from '../../definitions/files.ts';
 import { readYaml, type Source } from '../../definitions/read-yaml.ts';
 import { type PlacedCase, readCases } from './read-cases.ts';
@@ -44,7 +45,7 @@ function definitionsAmong(sources: Source[]): Source[] {
   return sources.filter((source) => {
     const { submissions, errors } = readYaml([source]);
     const defines = (value: unknown): boolean =>
-      value instanceof Object && !('case' in value || 'steps' in value) && ('agent' in value || 'tool' in value);
+      value instanceof Object && !isTestCase(value) && ('agent' in value || 'tool' in value);
     return errors.length > 0 || submissions.some(({ value }) => defines(value));
   });
 }

@@ -97,6 +97,23 @@ export const COMMANDS: Command[] = [
     load: () => import('./export.ts'),
   },
   {
+    name: 'test',
+    summary: 'Run test cases, each on a fresh practice org. It never touches your own home or org',
+    arguments: { '<path>': 'A YAML file of cases, or a folder that holds some' },
+    options: {
+      '--project <dir>': 'The DX project to build the org from. The default is the one around the cases',
+      '--definitions <path>': 'The agents and tools. The default is those in <path>, or beside its "tests" folder',
+      '--only <text>': 'Only the cases with this in their name',
+      '--runs <n>': 'How often the model gets each case that has a message. The default is 3',
+      '--pass-rate <percent>': 'How many of those runs must pass. The default is 100',
+      '--record': "Keep the model's replies beside the cases, to replay where there is no model",
+      '--replay': 'Use the recordings, even if a model is set',
+      '--strict': 'Fail if a case was not run',
+      '--junit <file>': 'Also write the results as JUnit XML',
+    },
+    load: () => import('./test.ts'),
+  },
+  {
     name: 'deploy',
     summary: 'Copy tools into the org as custom metadata, or add a chat button to record pages. For admins',
     arguments: { '[tools...]': 'The default is all whose newest version is not in the org' },

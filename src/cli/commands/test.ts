@@ -62,7 +62,10 @@ export async function run({ args: [path], options, env, out }: Invocation<[strin
   const totals = totalsOf(cases);
   const ok = totals.passed > 0 && totals.failed + totals.outOfDate === 0 && !(options.strict && totals.notRun > 0);
   if (options.junit) await save(options.junit, (await import('../../app/cases/junit.ts')).junitXml(cases));
-  out.result({ ok, ...totals, project: project ?? null, skipped, cases }, totalsText(totals, performance.now() - started));
+  out.result(
+    { ok, ...totals, project: project ?? null, skipped, cases },
+    totalsText(totals, performance.now() - started),
+  );
   return ok ? 0 : 1;
 }
 
