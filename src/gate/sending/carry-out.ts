@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OrgRequest } from '../../core/call.ts';
+import { SECOND } from '../../core/clock.ts';
 import { type Problem, ReinsError, toProblem } from '../../core/errors.ts';
 import { changesRecords } from '../../core/plan.ts';
 import type { OrgReader } from '../../salesforce/org.ts';
@@ -182,7 +183,10 @@ class Sending {
   async #recheckWhole(org: OrgReader): Promise<Map<number, Rechecked>> {
     const { watched = [], onChange } = this.#call.plan.header;
     const checked = new Map<number, Rechecked>();
-    let problem = await recheckWatched(org, watched);
+    const { category, createdAt } = this.#call;
+    // A read that runs at once has only just been checked, and another round trip would learn nothing.
+    const justRead = category === 'read' && this.#gate.store.clock() - Date.parse(createdAt) < SECOND;
+    let problem = justRead ? undefined : await recheckWatched(org, watched);
     if (onChange === 'stale') {
       for await (const { position, step } of stepsOf(this.#gate.store.db, this.#call)) {
         if (problem || !changesRecords(step)) continue;

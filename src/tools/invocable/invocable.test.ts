@@ -140,6 +140,13 @@ describe('a Flow tool', () => {
     expect(call.status).toBe('succeeded');
     expect(JSON.parse(call.text.split('\n').at(-1))).toMatchObject({ accountName: 'Café Aurora', serviceTier: 'Gold' });
   });
+
+  it('as a read, looks its record up once', async () => {
+    const accountId = await idOf('Account');
+    const { status, orgRequests } = await h.as('admin').call('summary', { accountId });
+    expect(status).toBe('succeeded');
+    expect(orgRequests.filter(({ path }) => path.includes(accountId))).toHaveLength(1);
+  });
 });
 
 describe('a prompt template tool', () => {
