@@ -2,15 +2,20 @@ import { resolve } from 'node:path';
 import { defineConfig } from 'tsdown';
 
 /**
- * Libraries that nearly every command loads. Finding and reading their hundreds of files would take most of the
- * start-up time, so they are bundled. All others are loaded from node_modules when they are needed.
+ * Libraries that load before a first answer. Finding and reading their hundreds of files would take most of the
+ * start-up time, and some would bring a second zod, so they are bundled. All others are loaded from node_modules when
+ * they are needed.
  */
 const LOADED_AT_START = [
+  '@ai-sdk',
+  '@hono',
   '@modelcontextprotocol/server',
+  '@opentelemetry/api',
   'ajv',
   'ajv-formats',
   'commander',
   'fastest-levenshtein',
+  'hono',
   'kysely',
   'lru-cache',
   'safe-stable-stringify',

@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { suggest } from '../core/nearest.ts';
 import { readBody, type TableRow } from './body.ts';
-import { readCsv } from './csv-read.ts';
 import { formatOf } from './format.ts';
 import { compareHeaders, findHeader, fold, type Header } from './header.ts';
 import { parseInWorker, type WorkbookSheet } from './parse-in-worker.ts';
@@ -55,7 +54,7 @@ async function findCandidates(file: FileSource, wanted: string[], sheet: string 
   }
   const readings =
     format === 'csv'
-      ? await readCsv(file)
+      ? await (await import('./csv-read.ts')).readCsv(file)
       : chooseSheets(file, await parseInWorker(file, format), sheet).map(readSheet);
   const found = readings.flatMap(({ opening, ...reading }) => {
     const header = findHeader(opening, wanted);

@@ -1,11 +1,13 @@
+import { createRequire } from 'node:module';
 import { Ajv2020, type ValidateFunction } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
-import { RE2JS } from 're2js';
 import { ReinsError } from '../../core/errors.ts';
 import type { InputSchema } from '../../tools/kind.ts';
 
 /** Patterns run in linear time, so that no argument can hold the process up. */
 function linearRegExp(pattern: string): { test(text: string): boolean; toString(): string } {
+  // Few schemas have a pattern, and Ajv cannot wait for an import.
+  const { RE2JS }: typeof import('re2js') = createRequire(import.meta.url)('re2js');
   const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
   // Ajv tells patterns apart by their `toString()`.
   return { test: (text) => compiled.matcher(text).find(), toString: () => pattern };

@@ -11,7 +11,6 @@ import { converterFor } from './convert.ts';
 import { planHeader } from './header.ts';
 import { type Mapping, resolveMapping } from './mapping.ts';
 import { Rejection, unsound } from './problems.ts';
-import { sampleFile } from './sample.ts';
 import { planSteps } from './steps.ts';
 import { surveyFile } from './survey.ts';
 import { readBesides } from './verdicts.ts';
@@ -24,7 +23,7 @@ export async function prepareImport(config: FileMappingConfig, { org }: PrepareC
     inputSchema: objectSchema(FILE_PROPERTIES, ['file']),
     reach: { objects, effects: ['write'] },
     run: (args, context) => dryRun(mapping, args, context),
-    sampleFile: (context) => sampleFile(mapping, context),
+    sampleFile: async (context) => (await import('./sample.ts')).sampleFile(mapping, context),
   };
 }
 
