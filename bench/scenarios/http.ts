@@ -4,8 +4,9 @@ import { ratioAtLeast } from '../frame/row.ts';
 import type { Scenario } from '../frame/scenario.ts';
 import { Http } from '../stage/http.ts';
 import { callOverHttp } from '../stage/mcp-client.ts';
-import { API, casesQuery, Org } from '../stage/org.ts';
-import { inRepository, Program } from '../stage/program.ts';
+import { casesQuery, Org } from '../stage/org.ts';
+import { bareServer } from '../stage/peers.ts';
+import type { Program } from '../stage/program.ts';
 import { agent, Home } from '../stage/reins.ts';
 
 export const http: Scenario = {
@@ -15,8 +16,7 @@ export const http: Scenario = {
     const soql = casesQuery(50);
     const last = String((await org.query(soql)).at(-1)?.CaseNumber);
     const reins = await (await Home.create(bench, org, [agent(['query_records'])])).serve();
-    const args = [inRepository('bench/mocks/bare-mcp.js'), `${org.url}${API}/query`, org.users.admin.token];
-    const bare = Program.node(bench, args);
+    const bare = bareServer(bench, org);
     const bareHttp = new Http(bench, (await bare.ready()).url);
     const contender = (program: Program, ask: () => Promise<string>): { program: Program; work: Work } => ({
       program,

@@ -25,7 +25,8 @@ export const importSpeed: Scenario = {
     const rows: Row[] = [];
     for (const size of [1000, 10_000, 100_000]) {
       const file = contactsFile(bench, size);
-      const samples = await alternate({ rounds: Math.min(bench.rounds, 3) }, contenders, async (prepare) => {
+      const rounds = size < 100_000 || bench.long ? Math.min(bench.rounds, 3) : 1;
+      const samples = await alternate({ rounds }, contenders, async (prepare) => {
         const work = await prepare(file);
         await org.reset();
         const orgBefore = org.program.cpuMs();

@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Call } from '../../src/core/call.ts';
 import { timed } from '../frame/measure.ts';
 import type { Row } from '../frame/row.ts';
-import type { Scenario } from '../frame/scenario.ts';
+import type { Bench, Scenario } from '../frame/scenario.ts';
 import { caseTools } from '../stage/chat.ts';
 import { contactsFile, IMPORT_CONTACTS } from '../stage/contacts.ts';
 import { casesQuery, Org, WAN_MS } from '../stage/org.ts';
+import { bareServer } from '../stage/peers.ts';
 import { agent, Home } from '../stage/reins.ts';
 
 const described = { description: 'Do the one thing that the name says, to one record. Does nothing else.' };
@@ -25,7 +27,9 @@ export const kinds: Scenario = {
   name: 'kinds',
   async run(bench) {
     const org = await Org.mock(bench);
-    const home = await Home.create(bench, org, [...TOOLS, agent([...TOOLS.map(({ tool }) => tool), 'get_record'])]);
+    const home = await Home.create(bench, org, TOOLS);
+    await addRemoteQuery(bench, org, home);
+    await home.apply([agent([...TOOLS.map(({ tool }) => tool), 'get_record', 'remote_query'])]);
     const server = await home.serve();
     const approver = await home.client(server.http.url, 'approve');
     const id = (await org.query(casesQuery(1)))[0]?.Id;
@@ -49,6 +53,7 @@ export const kinds: Scenario = {
       ],
       '`flow`, declared a read': async () => ['account_summary', { accountId }],
       '`prompt-template`': async () => ['summarize_case', { Case: id }],
+      '`mcp`, through a server on loopback': async () => ['remote_query', { soql: casesQuery(5) }],
     };
     const finish = async (tool: string, args: object): Promise<void> => {
       let call = await server.call(tool, args);
@@ -72,3 +77,10 @@ export const kinds: Scenario = {
     return rows;
   },
 };
+
+async function addRemoteQuery(bench: Bench, org: Org, home: Home): Promise<void> {
+  const { url } = await bareServer(bench, org).ready();
+  writeFileSync(join(String(home.env.REINS_HOME), 'mcp-servers.json'), JSON.stringify({ privateOrigins: [url] }));
+  await home.run('servers', 'add', 'bare', url);
+  await home.run('servers', 'pick', 'bare', 'query_records', '--as', 'remote_query', '--category', 'read');
+}

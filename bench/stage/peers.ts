@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Bench } from '../frame/scenario.ts';
 import { StdioClient } from './mcp-client.ts';
-import { CASE_FIELDS, type Org } from './org.ts';
+import { API, CASE_FIELDS, type Org } from './org.ts';
 import { inRepository, Program } from './program.ts';
 
 const COMMUNITY_SERVERS = { tsmztech: '@tsmztech/mcp-server-salesforce', answerai: '@answerai/salesforce-mcp' };
@@ -44,4 +44,13 @@ export async function salesforceCli(bench: Bench, org: Org): Promise<<T>(...args
     JSON.parse(await Program.node(bench, [entry, ...args, '--json'], env).output()).result;
   await sf('org', 'login', 'access-token', '--instance-url', org.url, '--set-default', '--no-prompt');
   return sf;
+}
+
+/** An MCP server over HTTP whose one tool, `query_records`, forwards a query to `org`. */
+export function bareServer(bench: Bench, org: Org): Program {
+  return Program.node(bench, [
+    inRepository('bench/mocks/bare-mcp.js'),
+    `${org.url}${API}/query`,
+    org.users.admin.token,
+  ]);
 }

@@ -35,10 +35,14 @@ export class Home {
     const folder = bench.folder();
     const own = { REINS_HOME: folder, REINS_ORG_URL: org.url, REINS_ORG_TOKEN: org.users.admin.token };
     const home = new Home(bench, { ...own, REINS_RATE_LIMIT: '100000000', ...env });
-    const file = join(folder, 'bench.yaml');
-    writeFileSync(file, definitions.map((definition) => JSON.stringify(definition)).join('\n---\n'));
-    await home.run('apply', file);
+    await home.apply(definitions);
     return home;
+  }
+
+  async apply(definitions: object[]): Promise<void> {
+    const file = join(this.#bench.folder(), 'bench.yaml');
+    writeFileSync(file, definitions.map((definition) => JSON.stringify(definition)).join('\n---\n'));
+    await this.run('apply', file);
   }
 
   start(...args: string[]): Program {
