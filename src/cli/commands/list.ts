@@ -91,9 +91,12 @@ export const COMMANDS: Command[] = [
   },
   {
     name: 'export',
-    summary: 'Write the saved tools and agents as YAML files. Needs no org',
+    summary: 'Write the saved tools and agents as YAML files, which needs no org, or for Agentforce',
     arguments: { '<dir>': 'The folder to write to' },
-    options: { '--force': 'Replace files even if they were edited since an export' },
+    options: {
+      '--agentforce': 'Write a Salesforce DX project of Agentforce functions and topics',
+      '--force': 'Replace files even if they were edited since an export',
+    },
     load: () => import('./export.ts'),
   },
   {
@@ -127,11 +130,14 @@ export const COMMANDS: Command[] = [
   },
   {
     name: 'import',
-    summary: 'Save definitions that are kept elsewhere: all of them, or none. For admins',
+    summary: "Bring in definitions from the org, or from a DX project's Agentforce metadata: all of them, or none",
     options: {
-      '--org': 'Read the tools that were deployed to the org',
+      '--org': 'Save the tools that were deployed to the org. For admins',
+      '--project <dir>': "Write a DX project's functions, planners and agent tests as YAML. Needs no org",
+      '--out <dir>': 'The folder that --project writes to. The default is ./imported',
+      '--apply': 'With --project, save the definitions too. For admins',
       '--check': 'Show what would change, and save nothing',
-      '--force': "Take the org's version of tools that differ from what is saved",
+      '--force': 'Replace saved definitions and files that differ from what is imported',
     },
     load: () => import('./import.ts'),
   },

@@ -1,4 +1,4 @@
-import { XMLBuilder, XMLParser } from 'fast-xml-parser';
+import { XMLBuilder, XMLParser, XMLValidator } from 'fast-xml-parser';
 
 export const METADATA_NAMESPACE = 'http://soap.sforce.com/2006/04/metadata';
 
@@ -23,6 +23,17 @@ export function metadataXml(root: string, content: object): string {
 /** Every value comes as text, and an element that may repeat needs `listOf`. */
 export function parseXml<T>(text: string): T {
   return parser.parse(text);
+}
+
+/** The content of a metadata file that anyone may have written. Throws an error whose message is the cause. */
+export function parseMetadata(text: string, root: string): unknown {
+  // Metadata never has a document type, and without one there is no entity to expand or to fetch.
+  if (/<!(DOCTYPE|ENTITY)/i.test(text)) throw new Error('it declares a document type or entities');
+  const verdict = XMLValidator.validate(text);
+  if (verdict !== true) throw new Error(`malformed XML at line ${verdict.err.line}: ${verdict.err.msg}`);
+  const content = parseXml<Record<string, unknown>>(text)[root];
+  if (content === undefined) throw new Error(`its root element is not <${root}>`);
+  return content;
 }
 
 export function listOf<T>(value: T | T[] | null | undefined): T[] {

@@ -41,7 +41,7 @@ export interface ActionDescribe {
   name?: string;
   label?: string | null;
   inputs: Parameter[];
-  outputs?: { name: string }[];
+  outputs?: Parameter[];
 }
 
 export function pathOf({ family, name }: Pick<Executor, 'family' | 'name'>): string {

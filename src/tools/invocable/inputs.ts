@@ -2,7 +2,7 @@ import type { JsonObject } from '../../core/json.ts';
 import { suggest } from '../../core/nearest.ts';
 import type { OrgReader } from '../../salesforce/org.ts';
 import { badDefinition, checkFixed, isBinding, narrow } from '../input-rules.ts';
-import type { InvocableInputRule } from './config.ts';
+import type { InvocableConfig, InvocableInputRule } from './config.ts';
 import type { Executor, Parameter } from './executor.ts';
 
 /** A prompt template's own inputs carry this. Models' APIs allow no colon in an argument's name. */
@@ -46,24 +46,32 @@ export async function resolveInputs(
   { family }: Pick<Executor, 'family'>,
   parameters: Parameter[],
   rules: Record<string, InvocableInputRule>,
+  otherInputs?: InvocableConfig['otherInputs'],
 ): Promise<Input[]> {
   const named = parameters.map((parameter) => ({ name: nameOf(parameter), parameter }));
   const ruled = new Map(Object.entries(rules).map(([name, rule]) => [inputNamed(named, name).parameter, rule]));
   const isTemplate = family === 'generatePromptResponse';
   const kept = parameters.filter((parameter) => {
     const rule = ruled.get(parameter);
-    if (rule?.hidden && parameter.required) {
+    const hidden = rule ? rule.hidden : otherInputs === 'hidden' || isTemplateSetting(family, parameter);
+    if (hidden && parameter.required) {
       throw badDefinition(`${nameOf(parameter)} is required, so it cannot be hidden.`, 'Give it a fixed "value".');
     }
-    // A template's other inputs are settings of the generation, which are the admin's to offer.
-    const isSetting = isTemplate && !TEMPLATE_INPUT.test(parameter.name) && !parameter.required;
-    return rule ? !rule.hidden : !isSetting;
+    return !hidden;
   });
   return Promise.all(kept.map((parameter) => inputOf(org, parameter, ruled.get(parameter) ?? {}, isTemplate)));
 }
 
+/** A template's other inputs are settings of the generation, which are the admin's to offer. */
+export function isTemplateSetting(
+  family: Executor['family'],
+  parameter: Pick<Parameter, 'name' | 'required'>,
+): boolean {
+  return family === 'generatePromptResponse' && !TEMPLATE_INPUT.test(parameter.name) && !parameter.required;
+}
+
 /** As the model and the admin write it. */
-export function nameOf({ name }: Parameter): string {
+export function nameOf({ name }: Pick<Parameter, 'name'>): string {
   return name
     .replace(TEMPLATE_INPUT, '')
     .replace(/[^\w-]/g, '_')

@@ -21,7 +21,7 @@ export async function prepareInvocable(
   const described = await describeAction(org, executor);
   const name = described.name ?? executor.name;
   const [declared, mode] = await Promise.all([
-    resolveInputs(org, executor, described.inputs, config.inputs ?? {}),
+    resolveInputs(org, executor, described.inputs, config.inputs ?? {}, config.otherInputs),
     executor.mode(org, name),
   ]);
   const fileData = config.processesFile ? fileDataInput(declared) : undefined;
