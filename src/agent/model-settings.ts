@@ -1,3 +1,4 @@
+import type { LookupFunction } from 'node:net';
 import { SECOND } from '../core/clock.ts';
 import { ReinsError } from '../core/errors.ts';
 import { listPrice, type Price } from './prices.ts';
@@ -20,6 +21,8 @@ export interface ModelName {
 export interface ModelSettings extends ModelName {
   url: string;
   key?: string | undefined;
+  /** Finds the addresses of `url`, where not every one may be reached. */
+  lookup?: LookupFunction | undefined;
   contextTokens: number;
   /** How long the model may send nothing. */
   silenceMs: number;
@@ -35,6 +38,10 @@ export function parseModelName(model: string): ModelName {
   const [, provider = '', name = ''] = /^([a-z]+):(\S+)$/.exec(model.trim()) ?? [];
   if (Object.hasOwn(PROVIDERS, provider)) return { provider: provider as Provider, name };
   throw misconfigured(`"${model}" does not name a model.`, 'Write anthropic:NAME, openai:NAME or compatible:NAME.');
+}
+
+export function defaultsOf(provider: Provider): { url: string | undefined; keyVariable: string } {
+  return PROVIDERS[provider];
 }
 
 export function modelsFromEnvironment(env: Environment): (agentModel?: string) => ModelSettings {
@@ -66,7 +73,7 @@ function noModel(): never {
     'model',
     'no_model',
     'No model is configured.',
-    'Set REINS_MODEL to anthropic:NAME or openai:NAME with its API key, or to compatible:NAME with REINS_MODEL_URL.',
+    "Set REINS_MODEL to anthropic:NAME or openai:NAME with its API key, or to compatible:NAME with REINS_MODEL_URL. Or save one in the console's settings.",
   );
 }
 

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { ModelRequest } from './model-request.ts';
 import type { ModelName, ModelSettings } from './model-settings.ts';
 
-type Endpoint = Pick<ModelSettings, 'provider' | 'name' | 'url' | 'key'>;
+type Endpoint = Pick<ModelSettings, 'provider' | 'name' | 'url' | 'key' | 'lookup'>;
 type Send = (
   url: string,
   post: { headers: Record<string, string>; body: string; signal: AbortSignal },
@@ -21,8 +21,8 @@ export async function openStream(
   signal: AbortSignal,
   onBody: (body: string) => void,
 ): Promise<ReadableStream<LanguageModelV3StreamPart>> {
-  const id = JSON.stringify([endpoint.provider, endpoint.name, endpoint.url, endpoint.key]);
-  const client = clients.get(id) ?? loadSend().then((send) => makeClient(endpoint, send));
+  const id = JSON.stringify([endpoint.provider, endpoint.name, endpoint.url, endpoint.key, Boolean(endpoint.lookup)]);
+  const client = clients.get(id) ?? loadSend(endpoint).then((send) => makeClient(endpoint, send));
   clients.set(id, client);
   bodyListeners.set(signal, onBody);
   return (await (await client).doStream({ ...request, abortSignal: signal })).stream;
@@ -59,11 +59,16 @@ async function makeClient({ provider, name, url, key = '' }: Endpoint, send: Sen
 }
 
 /** As much of `fetch` as the providers use. It follows no redirect, so a key goes only where it was meant to. */
-async function loadSend(): Promise<Send> {
-  const { request } = await import('undici');
+async function loadSend({ lookup }: Endpoint): Promise<Send> {
+  const { Agent, request } = await import('undici');
+  const options = {
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    ...(lookup && { dispatcher: new Agent({ connect: { lookup } }) }),
+  };
   return async (url, { headers, body, signal }) => {
     bodyListeners.get(signal)?.(body);
-    const reply = await request(url, { method: 'POST', headers, body, signal, headersTimeout: 0, bodyTimeout: 0 });
+    const reply = await request(url, { method: 'POST', headers, body, signal, ...options });
     const stream = new ReadableStream<Uint8Array>({
       start(controller) {
         reply.body.on('data', (chunk) => reply.body.destroyed || controller.enqueue(chunk));

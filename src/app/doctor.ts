@@ -1,11 +1,11 @@
-import { askModel } from '../agent/ask-model.ts';
-import { type ModelResolver, modelsFromEnvironment } from '../agent/model-settings.ts';
+import type { ModelResolver } from '../agent/model-settings.ts';
 import { SECOND } from '../core/clock.ts';
 import { type Problem, ReinsError, toProblem } from '../core/errors.ts';
 import { loadCatalog } from '../definitions/load-catalog.ts';
 import { requireDeployPermission } from '../salesforce/metadata/deploy.ts';
 import { type OAuthApp, probeAuthorization, redeemCode } from '../salesforce/oauth.ts';
 import { readKeys } from '../store/encryption-keys.ts';
+import { savedModels, testModel } from './models.ts';
 import { openReins, type Reins, type SignedIn } from './reins.ts';
 import type { Env, Settings } from './settings.ts';
 import { callbacksFor } from './sign-in/callbacks.ts';
@@ -49,7 +49,7 @@ export async function diagnose(settings: Settings, env: Env): Promise<Check[]> {
       check('encryption key', () => checkKey(reins, settings)),
       checkOrg(reins),
       check('External Client App', () => checkApp(reins, env)),
-      checkModels(reins, modelsFromEnvironment(env)),
+      checkModels(reins, savedModels(reins, env)),
     ]);
     return groups.flat();
   } finally {
@@ -148,9 +148,8 @@ async function checkModels({ store }: Reins, models: ModelResolver): Promise<Che
   const named = new Set(agents.length > 0 ? agents.map(({ model }) => model) : [undefined]);
   const attempt = async (model: string | undefined): Promise<string> => {
     const settings = await models(model);
-    const prompt = [{ role: 'user' as const, content: [{ type: 'text' as const, text: 'Reply with the word ok.' }] }];
-    const reply = await askModel(settings, { prompt }, AbortSignal.timeout(MODEL_TIMEOUT_MS), () => {});
-    if ('error' in reply) throw reply.error;
+    const { problem } = await testModel(settings, AbortSignal.timeout(MODEL_TIMEOUT_MS));
+    if (problem) throw ReinsError.from(problem);
     return `${settings.provider}:${settings.name} answers.`;
   };
   return Promise.all([...named].map((model) => check('model', () => attempt(model))));

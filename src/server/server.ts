@@ -3,9 +3,10 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { getRequestListener } from '@hono/node-server';
-import { type ModelResolver, modelsFromEnvironment } from '../agent/model-settings.ts';
+import type { ModelResolver } from '../agent/model-settings.ts';
 import { openChat } from '../app/chat.ts';
 import { Deploys } from '../app/deploy.ts';
+import { savedModels } from '../app/models.ts';
 import { noticeSender } from '../app/notices/notices.ts';
 import { Background } from '../app/operations/background.ts';
 import type { Reins } from '../app/reins.ts';
@@ -63,7 +64,7 @@ export interface RunningServer {
 
 /** Serves the API and the console. From then on, the calls that `reins` holds link to their approval page here. */
 export async function startServer(reins: Reins, options: ServerOptions = {}): Promise<RunningServer> {
-  const { host = '127.0.0.1', env = {}, models = modelsFromEnvironment(env) } = options;
+  const { host = '127.0.0.1', env = {}, models = savedModels(reins, env) } = options;
   const publicUrl = env.REINS_PUBLIC_URL?.trim() || undefined;
   checkAddress(host, publicUrl);
   const rates = new Rates(rateLimit(env), reins.store.clock);

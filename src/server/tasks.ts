@@ -1,3 +1,4 @@
+import { summarize } from '../app/insights/roll-up.ts';
 import type { noticeSender } from '../app/notices/notices.ts';
 import type { Task } from '../app/operations/background.ts';
 import { MINUTE, SECOND } from '../core/clock.ts';
@@ -20,5 +21,6 @@ export function tasksOf(
     notices: { everyMs: OFTEN_MS, run: () => sendNotices(site.url) },
     deploys: { everyMs: OFTEN_MS, here, run: () => deploys.advance() },
     checkpoints: { everyMs: checkpointMs, run: () => makeCheckpoint(store, secrets) },
+    summaries: { everyMs: OFTEN_MS, run: () => summarize(store, SECOND) },
   };
 }

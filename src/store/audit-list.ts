@@ -1,5 +1,6 @@
 import type { SelectQueryBuilder } from 'kysely';
 import type { Json } from '../core/json.ts';
+import { likelyRanges } from './audit-blocks.ts';
 import type { Db } from './database.ts';
 import type { Store } from './store.ts';
 import type { Tables } from './tables.ts';
@@ -40,10 +41,27 @@ export interface AuditQuery extends AuditFilter {
 type EntryRow = Omit<AuditEntry, 'at' | 'payload'> & { at: number; payload?: string | null };
 
 /** Newest first. */
-export async function listAudit({ db }: Store, { before, limit, ...filter }: AuditQuery): Promise<AuditEntry[]> {
-  let query = matchingEntries(db, filter);
-  if (before !== undefined) query = query.where('audit.seq', '<', before);
-  return (await query.orderBy('audit.seq', 'desc').limit(limit).execute()).map((row) => toEntry(row, filter));
+export async function listAudit(
+  { db }: Store,
+  { before = Number.MAX_SAFE_INTEGER, limit, ...filter }: AuditQuery,
+): Promise<AuditEntry[]> {
+  const { callId, recordId, userId, agent, tool, type, from, to } = filter;
+  const ranges =
+    (callId ?? recordId) === undefined
+      ? likelyRanges(db, { user_id: userId, agent, tool, type }, { from, to, before })
+      : [[0, before] as const];
+  const found: EntryRow[] = [];
+  for await (const [start, end] of ranges) {
+    const within = matchingEntries(db, filter).where('audit.seq', '>=', start).where('audit.seq', '<', end);
+    found.push(
+      ...(await within
+        .orderBy('audit.seq', 'desc')
+        .limit(limit - found.length)
+        .execute()),
+    );
+    if (found.length >= limit) break;
+  }
+  return found.map((row) => toEntry(row, filter));
 }
 
 export function matchingEntries(db: Db, filter: AuditFilter): SelectQueryBuilder<Tables, 'audit', EntryRow> {

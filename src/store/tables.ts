@@ -167,6 +167,27 @@ export interface DeployRow {
   updated_at: number;
 }
 
+/** Sums for one day, counted from 1970 in UTC. A row has a tool's calls or, where `tool` is empty, model requests. */
+export interface UsageRow {
+  day: number;
+  agent: string;
+  tool: string;
+  /** `Object.Field`, for look-ups of a picklist in chat. */
+  picklist: string;
+  calls: number;
+  failed: number;
+  refused: number;
+  denied: number;
+  org_requests: number;
+  result_chars: number;
+  requests: number;
+  /** The requests that `cost` leaves out. */
+  unpriced: number;
+  input_tokens: number;
+  output_tokens: number;
+  cost: number;
+}
+
 export interface Tables {
   head: HeadRow;
   settings: { name: string; value: string };
@@ -175,6 +196,9 @@ export interface Tables {
   audit: AuditRow;
   audit_payloads: { seq: number; payload: string };
   audit_checkpoints: { seq: number; body: string };
+  audit_blocks: Record<'type' | 'user_id' | 'agent' | 'tool', string> &
+    Record<'block' | 'first_at' | 'last_at', number>;
+  daily_usage: UsageRow;
   calls: CallRow;
   steps: StepRow;
   call_keys: { user_id: string; key: string; request_digest: string; call_id: string };

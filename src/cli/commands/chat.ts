@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
-import { modelsFromEnvironment } from '../../agent/model-settings.ts';
 import { attachFile } from '../../app/attach.ts';
 import { openChat } from '../../app/chat.ts';
+import { savedModels } from '../../app/models.ts';
 import { asUser } from '../../app/reins.ts';
 import { TerminalChat } from '../chat/terminal-chat.ts';
 import type { Invocation } from '../command.ts';
@@ -25,8 +25,8 @@ export async function run(invocation: Invocation<[string], Options>): Promise<nu
   if (message === undefined && !attended && (!conversationId || options.file)) {
     throw invalidUsage('There is no message, and no terminal to ask for one.', 'Give one with -m.');
   }
-  return asUser(settings, async ({ store, gate, user }) => {
-    const models = modelsFromEnvironment(env);
+  return asUser(settings, async ({ store, gate, user, ...home }) => {
+    const models = savedModels({ store, ...home }, env);
     const chat = openChat({ store, gate }, models);
     const files = options.file === undefined ? [] : [(await attachFile(store, user.id, options.file)).handle];
     const subject = { userId: user.id, agent: args[0], recordId, conversationId };
@@ -34,7 +34,7 @@ export async function run(invocation: Invocation<[string], Options>): Promise<nu
     if (message !== undefined || !attended) return terminal.once(message, files);
     // Better told now than after typing the first message.
     const offer = await gate.offer({ ...subject, channel: 'chat' });
-    const { provider, name } = models(offer.agent.model);
+    const { provider, name } = await models(offer.agent.model);
     return terminal.converse(`${args[0]} on ${provider}:${name}, as ${user.name} in ${user.org.name}`, files);
   });
 }

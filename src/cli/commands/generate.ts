@@ -1,10 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { modelsFromEnvironment } from '../../agent/model-settings.ts';
 import { attachFile } from '../../app/attach.ts';
 import { generate, type Proposal } from '../../app/generator/generate.ts';
 import { type Brief, GENERATED_KINDS } from '../../app/generator/proposal.ts';
+import { savedModels } from '../../app/models.ts';
 import { asUser } from '../../app/reins.ts';
 import { ReinsError } from '../../core/errors.ts';
 import { describeFinding } from '../../definitions/findings.ts';
@@ -15,9 +15,9 @@ type Options = Omit<Brief, 'kind' | 'file'> & { file?: string; out?: string };
 
 export async function run({ args, options, settings, env, out }: Invocation<[string], Options>): Promise<number> {
   const kind = oneOf('The kind', args[0], GENERATED_KINDS);
-  const proposal = await asUser(settings, async ({ store, org, user }) => {
+  const proposal = await asUser(settings, async ({ store, org, user, ...home }) => {
     const file = options.file === undefined ? undefined : await attachFile(store, user.id, options.file);
-    return generate({ ...options, kind, file }, { store, org, models: modelsFromEnvironment(env) });
+    return generate({ ...options, kind, file }, { store, org, models: savedModels({ store, ...home }, env) });
   });
   const yaml = stringify(proposal.definition, { lineWidth: 0 });
   const files = [{ name: `${proposal.definition.tool}.yaml`, text: yaml }, ...(proposal.apex?.files ?? [])];

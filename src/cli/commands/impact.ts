@@ -1,5 +1,6 @@
 import { attachFile } from '../../app/attach.ts';
 import { agentImpact } from '../../app/impact/agent-impact.ts';
+import { defaultModelName } from '../../app/models.ts';
 import { asUser } from '../../app/reins.ts';
 import { CHANNELS } from '../../core/call.ts';
 import type { Invocation } from '../command.ts';
@@ -17,7 +18,12 @@ export async function run({
   const impact = await asUser(settings, async (reins) => {
     const userId = reins.user.id;
     const file = options.file === undefined ? undefined : await attachFile(reins.store, userId, options.file);
-    return agentImpact(reins, { userId, agent, channel, recordId: options.record }, env.REINS_MODEL, file);
+    return agentImpact(
+      reins,
+      { userId, agent, channel, recordId: options.record },
+      await defaultModelName(reins, env),
+      file,
+    );
   });
   out.result(impact, impactText(impact));
   return 0;

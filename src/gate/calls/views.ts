@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { isOpen } from '../../core/call.ts';
 import { ReinsError } from '../../core/errors.ts';
 import { longId } from '../../salesforce/ids.ts';
@@ -61,6 +62,9 @@ export async function listCalls(gate: GateContext, userId: string, filter: CallF
     query = query.where('id', 'in', db.selectFrom('calls').select('id').where('open_intent', 'is not', null));
   }
   if (filter.category) query = query.where('category', '=', filter.category);
+  const notable = filter.category === 'action' || (statuses?.length && !statuses.includes('succeeded'));
+  // It follows from the filters above. Written as the index calls_notable has it, it skips every successful read.
+  if (notable) query = query.where(sql<boolean>`(category = 'action' or status <> 'succeeded')`);
   if (recordId) {
     const touching = db.selectFrom('call_records').select('call_id');
     query = query.where('id', 'in', touching.where('record_id', '=', longId(recordId)));

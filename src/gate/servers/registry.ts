@@ -49,6 +49,11 @@ export class Registry {
     ];
   }
 
+  /** The inner addresses that the operator has opened to admins. */
+  async privateOrigins(): Promise<string[]> {
+    return (await readOperatorFile(this.#home)).privateOrigins;
+  }
+
   async target(name: string): Promise<Target> {
     const { mcpServers, privateOrigins } = await readOperatorFile(this.#home);
     const program = Object.hasOwn(mcpServers, name) && mcpServers[name];

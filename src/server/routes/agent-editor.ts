@@ -1,6 +1,7 @@
 import { z } from '@hono/zod-openapi';
 import { type DraftAgent, reviewDraftAgent } from '../../app/impact/draft-agent.ts';
 import { explainTool, type ToolStanding } from '../../app/impact/missing-tool.ts';
+import { defaultModelName } from '../../app/models.ts';
 import { route } from '../route.ts';
 import { channel } from '../schemas/calls.ts';
 import { agentParams, count, name, problemSchema, recordId, schemaOf, text } from '../schemas/common.ts';
@@ -40,7 +41,7 @@ export const agentEditorRoutes = {
       reply: draftAgentSchema,
     },
     async ({ caller, body }, services) =>
-      reviewDraftAgent(services.store, caller.org, body.definition, services.env.REINS_MODEL),
+      reviewDraftAgent(services.store, caller.org, body.definition, await defaultModelName(services, services.env)),
   ),
 
   explainTool: route(

@@ -1,6 +1,7 @@
 import { z } from '@hono/zod-openapi';
 import { agentImpact } from '../../app/impact/agent-impact.ts';
 import { unsavedImpact } from '../../app/impact/unsaved-impact.ts';
+import { defaultModelName } from '../../app/models.ts';
 import { openAttachment } from '../../store/attachments.ts';
 import { route } from '../route.ts';
 import { cardSchema, channel } from '../schemas/calls.ts';
@@ -28,7 +29,12 @@ export const impactRoutes = {
     },
     async ({ caller: { user }, params, query: { file, ...where } }, services) => {
       const sample = file === undefined ? undefined : await openAttachment(services.store, user.id, file);
-      return agentImpact(services, { ...params, ...where, userId: user.id }, services.env.REINS_MODEL, sample);
+      return agentImpact(
+        services,
+        { ...params, ...where, userId: user.id },
+        await defaultModelName(services, services.env),
+        sample,
+      );
     },
   ),
 
@@ -46,8 +52,8 @@ export const impactRoutes = {
       }),
       reply: unsavedImpactSchema,
     },
-    ({ caller, body }, services) =>
-      unsavedImpact(services, { ...body, userId: caller.user.id }, services.env.REINS_MODEL),
+    async ({ caller, body }, services) =>
+      unsavedImpact(services, { ...body, userId: caller.user.id }, await defaultModelName(services, services.env)),
   ),
 
   previewCard: route(

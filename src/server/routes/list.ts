@@ -12,8 +12,10 @@ import { definitionRoutes } from './definitions.ts';
 import { deployRoutes } from './deploys.ts';
 import { fileRoutes } from './files.ts';
 import { impactRoutes } from './impact.ts';
+import { insightRoutes } from './insights.ts';
 import { keyRoutes } from './keys.ts';
 import { meRoutes } from './me.ts';
+import { modelRoutes } from './model.ts';
 import { orgRoutes } from './org.ts';
 import { recordRoutes } from './records.ts';
 import { sessionRoutes } from './session.ts';
@@ -40,6 +42,8 @@ export const ROUTES = {
   ...orgRoutes,
   ...builderRoutes,
   ...auditRoutes,
+  ...insightRoutes,
+  ...modelRoutes,
   ...stopRoutes,
   ...keyRoutes,
   ...mcpRoutes,

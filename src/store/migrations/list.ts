@@ -11,6 +11,7 @@ import { createMcp } from './mcp.ts';
 import type { Migration } from './migration.ts';
 import { createNotices } from './notices.ts';
 import { createSecrets } from './secrets.ts';
+import { createSummaries } from './summaries.ts';
 
 /** In order. A released migration is never changed, renamed or removed; add another below it. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -26,4 +27,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   notices: createNotices,
   deploys: createDeploys,
   checkpoints: createCheckpoints,
+  summaries: createSummaries,
 };
