@@ -1,12 +1,14 @@
 import type { Scenario } from '../frame/scenario.ts';
 import { access } from './access.ts';
 import { agentTurns } from './agent-turns.ts';
+import { auditSize } from './audit-size.ts';
 import { http } from './http.ts';
 import { importScale } from './import-scale.ts';
 import { importSpeed } from './import-speed.ts';
 import { interfaces } from './interfaces.ts';
 import { kinds } from './kinds.ts';
 import { manyTools } from './many-tools.ts';
+import { nodes } from './nodes.ts';
 import { openChats } from './open-chats.ts';
 import { orgRequests } from './org-requests.ts';
 import { sizes } from './sizes.ts';
@@ -36,4 +38,7 @@ export const SCENARIOS: Scenario[] = [
   importSpeed,
   importScale,
   undo,
+  // In production.
+  nodes,
+  auditSize,
 ];

@@ -6,12 +6,12 @@ import type { Bench } from '../frame/scenario.ts';
 export class Http {
   readonly url: string;
   readonly #pool: Pool;
-  readonly #headers: Record<string, string>;
+  readonly headers: Record<string, string>;
 
   constructor(bench: Bench, url: string, token?: string) {
     this.url = url;
     this.#pool = new Pool(url, { headersTimeout: 0, bodyTimeout: 0 });
-    this.#headers = token ? { authorization: `Bearer ${token}` } : {};
+    this.headers = token ? { authorization: `Bearer ${token}` } : {};
     bench.defer(() => this.#pool.destroy());
   }
 
@@ -21,7 +21,7 @@ export class Http {
     const reply = await this.#pool.request({
       path,
       method: body ? 'POST' : 'GET',
-      headers: { ...this.#headers, ...(isJson && { 'content-type': 'application/json' }), ...headers },
+      headers: { ...this.headers, ...(isJson && { 'content-type': 'application/json' }), ...headers },
       body: isJson ? JSON.stringify(body) : (body as Uint8Array | undefined),
     });
     const text = await reply.body.text();

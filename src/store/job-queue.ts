@@ -12,7 +12,11 @@ export interface JobQueue {
 
 const KEEP_SECONDS = 120;
 
-export async function openJobQueue({ db }: Store, url: string, handlers: Map<string, () => void>): Promise<JobQueue> {
+export async function openJobQueue(
+  { db, database }: Store,
+  url: string,
+  handlers: Map<string, () => void>,
+): Promise<JobQueue> {
   const [own] = (await sql<{ schema: string }>`select current_schema() as schema`.execute(db)).rows;
   const boss = new PgBoss({
     connectionString: url,
@@ -27,9 +31,12 @@ export async function openJobQueue({ db }: Store, url: string, handlers: Map<str
   boss.on('error', (error) => log.debug('The job queue failed.', { code: (error as NodeJS.ErrnoException).code }));
   const close = (): Promise<void> => boss.stop({ graceful: false });
   try {
-    await boss.start();
+    // Nodes that create the same queues at the same time would deadlock.
+    await database.maintain(async () => {
+      await boss.start();
+      for (const name of handlers.keys()) await boss.createQueue(name);
+    });
     for (const [name, handler] of handlers) {
-      await boss.createQueue(name);
       await boss.work(name, { pollingIntervalSeconds: 1, batchSize: 100 }, async () => handler());
     }
   } catch (error) {
