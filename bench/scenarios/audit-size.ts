@@ -9,22 +9,24 @@ import { startPostgres } from '../stage/postgres.ts';
 import { agent, Home } from '../stage/reins.ts';
 
 const SMALL = 10_000;
+const LARGE = 5_000_000;
 const USERS = 1000;
 const PER_COMMIT = 5000;
 
 export const auditSize: Scenario = {
   name: 'audit-size',
-  async run(bench) {
-    const org = await Org.mock(bench);
-    if (!bench.long) return compare(bench, org, 'SQLite', 100_000);
-    return [
-      ...(await compare(bench, org, 'SQLite', 5_000_000)),
-      ...(await compare(bench, org, 'PostgreSQL', 5_000_000)),
-    ];
-  },
+  long: true,
+  run: (bench) => compare(bench, 'SQLite'),
 };
 
-async function compare(bench: Bench, org: Org, engine: string, entries: number): Promise<Row[]> {
+export const auditSizeOnPostgres: Scenario = {
+  name: 'audit-size-postgres',
+  long: true,
+  run: (bench) => compare(bench, 'PostgreSQL'),
+};
+
+async function compare(bench: Bench, engine: 'SQLite' | 'PostgreSQL'): Promise<Row[]> {
+  const org = await Org.mock(bench);
   const create = async (): Promise<Home> =>
     Home.create(
       bench,
@@ -34,17 +36,17 @@ async function compare(bench: Bench, org: Org, engine: string, entries: number):
     );
   const [small, large] = [await create(), await create()];
   await fill(small, SMALL);
-  await fill(large, entries / 10);
-  const tenth = await verify(large, entries / 10);
-  await fill(large, entries);
-  const whole = await verify(large, entries);
+  await fill(large, LARGE / 10);
+  const tenth = await verify(large, LARGE / 10);
+  await fill(large, LARGE);
+  const whole = await verify(large, LARGE);
   const homes = { small: await caller(small), large: await caller(large) };
   await warmUp(homes, 1000);
   const samples = await alternate({ rounds: bench.rounds * 3 }, homes, ({ work }) => load(work, { times: 100 }));
   const count = (number: number): string => number.toLocaleString('en-US');
   return [
     {
-      work: `A read on ${engine} with ${count(entries)} audit entries and as many calls, median`,
+      work: `A read on ${engine} with ${count(LARGE)} audit entries and as many calls, median`,
       unit: 'ms',
       reins: pluck(samples.large, 'medianMs'),
       peer: { name: `with ${count(SMALL)}`, figure: pluck(samples.small, 'medianMs') },

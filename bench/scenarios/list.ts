@@ -1,7 +1,7 @@
 import type { Scenario } from '../frame/scenario.ts';
 import { access } from './access.ts';
 import { agentTurns } from './agent-turns.ts';
-import { auditSize } from './audit-size.ts';
+import { auditSize, auditSizeOnPostgres } from './audit-size.ts';
 import { http } from './http.ts';
 import { importScale } from './import-scale.ts';
 import { importSpeed } from './import-speed.ts';
@@ -41,4 +41,5 @@ export const SCENARIOS: Scenario[] = [
   // In production.
   nodes,
   auditSize,
+  auditSizeOnPostgres,
 ];

@@ -11,7 +11,7 @@ import { casesQuery, Org } from '../stage/org.ts';
 import { startPostgres } from '../stage/postgres.ts';
 import { agent, Home, type Server } from '../stage/reins.ts';
 
-const SHAPE = { callers: 96, ms: 1000 };
+const SHAPE = { callers: 96, ms: 2000 };
 const READ = { tool: 'query_records', args: { soql: casesQuery(5) } };
 const LOCK_SAMPLE_MS = 20;
 
@@ -30,6 +30,7 @@ interface Sample {
 
 export const nodes: Scenario = {
   name: 'nodes',
+  long: true,
   async run(bench) {
     const org = await Org.mock(bench);
     const three = await install(bench, org, 3, await startPostgres(bench));

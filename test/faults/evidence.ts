@@ -6,7 +6,7 @@ import type { AuditRow, CallRow } from '../../src/store/tables.ts';
 import { type History, MARKS } from './history.ts';
 
 /** One row that the org committed. `request` is its entry's place in the ledger. */
-export interface Landing {
+interface Landing {
   request: number;
   userId: string;
   operation: string;
