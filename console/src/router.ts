@@ -6,6 +6,7 @@ import { chatRoutes } from './chat/routes.ts';
 import { debuggerRoutes } from './debugger/routes.ts';
 import { importRoutes } from './imports/routes.ts';
 import { rootRoute } from './shell/root-route.tsx';
+import { toolRoutes } from './tools/routes.ts';
 import { Loading, NotFound, PageFailure } from './ui/states.tsx';
 
 /** Each area's routes. Those with `staticData.nav` appear in the navigation. */
@@ -13,6 +14,7 @@ const routeTree = rootRoute.addChildren([
   ...chatRoutes,
   ...approvalRoutes,
   ...importRoutes,
+  ...toolRoutes,
   ...agentRoutes,
   ...debuggerRoutes,
   ...auditRoutes,

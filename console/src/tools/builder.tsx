@@ -65,7 +65,15 @@ export function Builder({ saved, newest }: BuilderProps): ReactNode {
   );
 }
 
-function Steps({ editing, name, newest }: { editing: Editing; name: string | undefined; newest: Version | undefined }): ReactNode {
+function Steps({
+  editing,
+  name,
+  newest,
+}: {
+  editing: Editing;
+  name: string | undefined;
+  newest: Version | undefined;
+}): ReactNode {
   const { form, change, discard } = editing;
   const rule = useQuery(kindsQuery).data?.find((kind) => kind.name === form.kind);
   const stored = useQuery(toolsQuery).data?.find((tool) => tool.name === name);

@@ -23,13 +23,27 @@ export function BundlePage(): ReactNode {
     onSuccess: ({ sources }) => download('reins-bundle.yaml', sources.map(({ text }) => text).join('---\n')),
   });
   const exportButton = (
-    <Button variant="default" leftSection={<Download size={16} />} loading={exporting.isPending} onClick={() => exporting.mutate()}>
+    <Button
+      variant="default"
+      leftSection={<Download size={16} />}
+      loading={exporting.isPending}
+      onClick={() => exporting.mutate()}
+    >
       {t('Download the bundle')}
     </Button>
   );
   return (
-    <Page title={t('Export or import')} lead={t('Carry tools and agents from a sandbox to production.')} back={<BackLink />} width="narrow">
-      <Panel title={t('Export')} lead={t('Every tool and agent in one file, without keys or records.')} end={exportButton}>
+    <Page
+      title={t('Export or import')}
+      lead={t('Carry tools and agents from a sandbox to production.')}
+      back={<BackLink />}
+      width="narrow"
+    >
+      <Panel
+        title={t('Export')}
+        lead={t('Every tool and agent in one file, without keys or records.')}
+        end={exportButton}
+      >
         <Failure error={exporting.error} />
       </Panel>
       <Import />
@@ -42,7 +56,9 @@ function Import(): ReactNode {
   const bundleOf = async (file: File): Promise<{ json: { sources: { path: string; text: string }[] } }> => ({
     json: { sources: [{ path: file.name, text: await file.text() }] },
   });
-  const check = useMutation({ mutationFn: async (file: File) => json(api.definitions.check.$post(await bundleOf(file))) });
+  const check = useMutation({
+    mutationFn: async (file: File) => json(api.definitions.check.$post(await bundleOf(file))),
+  });
   const { data: report, variables: file } = check;
   const apply = useMutation({
     /** Gives nothing when someone has saved since the comparison, which is then made again. */
@@ -59,16 +75,23 @@ function Import(): ReactNode {
     if (chosen) check.mutate(chosen);
   };
   return (
-    <Panel title={t('Import')} lead={t('The bundle is checked against {{org}}, and you see each change before it is saved.', { org: org.name })}>
+    <Panel
+      title={t('Import')}
+      lead={t('The bundle is checked against {{org}}, and you see each change before it is saved.', { org: org.name })}
+    >
       <FileDrop file={file} onChange={choose} hint={t('A bundle, or any YAML file of definitions')} />
       <Failure error={check.error} />
       {check.isPending && <Loading />}
       {apply.data && (
-        <Notice title={t('The bundle is imported')}>{t('Its tools work now. Deploy them from the list of tools.')}</Notice>
+        <Notice title={t('The bundle is imported')}>
+          {t('Its tools work now. Deploy them from the list of tools.')}
+        </Notice>
       )}
       {report && file && !apply.data && (
         <>
-          {apply.isSuccess && <Notice tone="warning">{t('Someone saved a change meanwhile. Look over the comparison again.')}</Notice>}
+          {apply.isSuccess && (
+            <Notice tone="warning">{t('Someone saved a change meanwhile. Look over the comparison again.')}</Notice>
+          )}
           <Findings tone="danger" title={t('It does not fit this org')} findings={report.errors} named />
           <Findings tone="warning" title={t('These will be drafts')} findings={report.drafts} named />
           <Findings tone="warning" title={t('Worth a look')} findings={report.warnings} named />
@@ -86,7 +109,11 @@ function Import(): ReactNode {
           ))}
           <Refusal error={apply.error} />
           <Group>
-            <Button disabled={report.errors.length > 0 || changes.length === 0} loading={apply.isPending} onClick={() => apply.mutate(file)}>
+            <Button
+              disabled={report.errors.length > 0 || changes.length === 0}
+              loading={apply.isPending}
+              onClick={() => apply.mutate(file)}
+            >
               {plural(changes.length, 'Import {{count}} change', 'Import {{count}} changes')}
             </Button>
             <Text size="sm" c="dimmed">

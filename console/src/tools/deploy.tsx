@@ -12,7 +12,11 @@ const ABSENT = t('The tool works all the same. Only its copy in the org is missi
 const STATES: Record<DeployState, { label: string; color: string; means: string }> = {
   'not-deployed': { label: t('Not in the org'), color: 'gray', means: ABSENT },
   replaced: { label: t('Not in the org'), color: 'gray', means: ABSENT },
-  deploying: { label: t('Deploying'), color: 'blue', means: t('Salesforce is working on it. You can leave this page.') },
+  deploying: {
+    label: t('Deploying'),
+    color: 'blue',
+    means: t('Salesforce is working on it. You can leave this page.'),
+  },
   'in-org': { label: t('Live in the org'), color: 'pine', means: t('The org holds it as a custom metadata record.') },
   failed: { label: t('Deploy failed'), color: 'red', means: ABSENT },
   'not-permitted': { label: t('Deploy not permitted'), color: 'brass', means: ABSENT },

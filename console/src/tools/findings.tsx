@@ -13,7 +13,9 @@ interface FindingsProps {
 
 export function Findings({ tone, title, findings, named }: FindingsProps): ReactNode {
   if (!findings?.length) return null;
-  const lines = findings.map(({ definition, message, fix }) => `${named && definition ? `${definition}: ` : ''}${message} ${fix}`);
+  const lines = findings.map(
+    ({ definition, message, fix }) => `${named && definition ? `${definition}: ` : ''}${message} ${fix}`,
+  );
   return (
     <Notice tone={tone} title={title}>
       {[...new Set(lines)].map((line) => (
@@ -26,5 +28,9 @@ export function Findings({ tone, title, findings, named }: FindingsProps): React
 /** What a change to a definition threw, finding by finding where it has some. */
 export function Refusal({ error }: { error: unknown }): ReactNode {
   const findings = error instanceof ApiError ? error.failure.errors : undefined;
-  return findings ? <Findings tone="danger" title={t('Nothing was saved')} findings={findings} named /> : <Failure error={error} />;
+  return findings ? (
+    <Findings tone="danger" title={t('Nothing was saved')} findings={findings} named />
+  ) : (
+    <Failure error={error} />
+  );
 }

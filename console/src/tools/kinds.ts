@@ -1,4 +1,14 @@
-import { Braces, Database, FileSpreadsheet, type LucideIcon, Package, PenLine, Plug, ScrollText, Workflow } from 'lucide-react';
+import {
+  Braces,
+  Database,
+  FileSpreadsheet,
+  type LucideIcon,
+  Package,
+  PenLine,
+  Plug,
+  ScrollText,
+  Workflow,
+} from 'lucide-react';
 import { t } from '../i18n/i18n.ts';
 import type { ToolForm } from './form.ts';
 

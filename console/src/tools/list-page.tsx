@@ -27,7 +27,9 @@ export function ListPage(): ReactNode {
   const deploy = useDeploy();
   const [shelf, setShelf] = useState('own');
   const [search, setSearch] = useState('');
-  const retired = saved.flatMap(({ name, retired, definition }) => (retired && 'tool' in definition ? { name, ...definition } : []));
+  const retired = saved.flatMap(({ name, retired, definition }) =>
+    retired && 'tool' in definition ? { name, ...definition } : [],
+  );
   const matches = ({ name, kind, description }: Listed): boolean =>
     `${name} ${lookOf(kind).label} ${description}`.toLowerCase().includes(search.trim().toLowerCase());
   const actions = (
@@ -41,7 +43,11 @@ export function ListPage(): ReactNode {
     </>
   );
   return (
-    <Page title={t('Tools')} lead={t('Each tool does one narrow thing. An agent has only those that you assign to it.')} actions={actions}>
+    <Page
+      title={t('Tools')}
+      lead={t('Each tool does one narrow thing. An agent has only those that you assign to it.')}
+      actions={actions}
+    >
       <Group gap="sm">
         <SegmentedControl aria-label={t('Tools')} data={optionsOf(SHELVES)} value={shelf} onChange={setShelf} />
         <TextInput
@@ -62,7 +68,8 @@ export function ListPage(): ReactNode {
       <Failure error={deploy.error} />
       <Loaded query={tools}>
         {(live) => {
-          const shelved: Listed[] = shelf === 'retired' ? retired : live.filter(({ kind }) => (kind === BUILT_IN) === (shelf === 'builtIn'));
+          const shelved: Listed[] =
+            shelf === 'retired' ? retired : live.filter(({ kind }) => (kind === BUILT_IN) === (shelf === 'builtIn'));
           const shown = shelved.filter(matches).sort((a, b) => a.name.localeCompare(b.name));
           if (shown.length > 0) return <Rows tools={shown} saved={saved} />;
           return (
@@ -99,7 +106,8 @@ function Rows({ tools, saved }: { tools: Listed[]; saved: Version[] }): ReactNod
                   {description}
                 </Text>
                 <Text size="xs" c="dimmed" truncate>
-                  {label} · {agents.length > 0 ? t('Assigned to {{agents}}', { agents: agents.join(', ') }) : t('Not assigned')}
+                  {label} ·{' '}
+                  {agents.length > 0 ? t('Assigned to {{agents}}', { agents: agents.join(', ') }) : t('Not assigned')}
                 </Text>
               </div>
               <Group gap={6}>

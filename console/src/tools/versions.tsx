@@ -16,7 +16,8 @@ export function Versions({ newest, dirty }: { newest: Version; dirty: boolean })
   const [opened, { open, close }] = useDisclosure();
   const history = useQuery({
     queryKey: ['builder', 'versions', newest.name, newest.version],
-    queryFn: () => json(api.definitions[':type'][':name'].versions.$get({ param: { type: 'tool', name: newest.name } })),
+    queryFn: () =>
+      json(api.definitions[':type'][':name'].versions.$get({ param: { type: 'tool', name: newest.name } })),
     enabled: opened,
   });
   return (
@@ -24,8 +25,16 @@ export function Versions({ newest, dirty }: { newest: Version; dirty: boolean })
       <Button variant="default" leftSection={<History size={16} />} onClick={open}>
         {t('Versions')}
       </Button>
-      <Modal opened={opened} onClose={close} title={t('Versions')} size="xl" closeButtonProps={{ 'aria-label': t('Close') }}>
-        <Loaded query={history}>{(all) => <Comparison all={all} newest={newest} dirty={dirty} onRestored={close} />}</Loaded>
+      <Modal
+        opened={opened}
+        onClose={close}
+        title={t('Versions')}
+        size="xl"
+        closeButtonProps={{ 'aria-label': t('Close') }}
+      >
+        <Loaded query={history}>
+          {(all) => <Comparison all={all} newest={newest} dirty={dirty} onRestored={close} />}
+        </Loaded>
       </Modal>
     </>
   );
@@ -56,18 +65,34 @@ function Comparison({ all, newest, dirty, onRestored }: ComparisonProps): ReactN
     value: String(version),
     label: [t('Version {{version}}', { version }), formatTime(savedAt), ...(retired ? [t('Retired')] : [])].join(' · '),
   }));
-  const [before, after] = [from, to].map((wanted) => all.find(({ version, retired }) => version === wanted && !retired));
+  const [before, after] = [from, to].map((wanted) =>
+    all.find(({ version, retired }) => version === wanted && !retired),
+  );
   return (
     <Stack>
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
-        <NativeSelect label={t('Compare')} data={data} value={from} onChange={(event) => setFrom(Number(event.target.value))} />
-        <NativeSelect label={t('With')} data={data} value={to} onChange={(event) => setTo(Number(event.target.value))} />
+        <NativeSelect
+          label={t('Compare')}
+          data={data}
+          value={from}
+          onChange={(event) => setFrom(Number(event.target.value))}
+        />
+        <NativeSelect
+          label={t('With')}
+          data={data}
+          value={to}
+          onChange={(event) => setTo(Number(event.target.value))}
+        />
       </SimpleGrid>
       <DefinitionDiff before={before?.definition} after={after?.definition} />
       <Refusal error={restore.error} />
       {dirty && <Notice>{t('Save or discard your changes first.')}</Notice>}
       <Group>
-        <Button disabled={dirty || !before || from === newest.version} loading={restore.isPending} onClick={() => restore.mutate()}>
+        <Button
+          disabled={dirty || !before || from === newest.version}
+          loading={restore.isPending}
+          onClick={() => restore.mutate()}
+        >
           {t('Restore version {{version}}', { version: from })}
         </Button>
         <Text size="sm" c="dimmed">

@@ -4,13 +4,20 @@ import type { ReactNode } from 'react';
 import { t } from '../i18n/i18n.ts';
 import classes from './file-drop.module.css';
 
-export function FileDrop({ file, onChange }: { file: File | undefined; onChange(file?: File): void }): ReactNode {
+interface FileDropProps {
+  file: File | undefined;
+  /** What kind of file is wanted. */
+  hint?: string;
+  onChange(file?: File): void;
+}
+
+export function FileDrop({ file, hint = t('Up to 200 MB'), onChange }: FileDropProps): ReactNode {
   return (
     <label className={classes.drop}>
       {file ? <FileCheck size={22} /> : <Upload size={22} />}
       <strong>{file?.name ?? t('Choose a file, or drop it here')}</strong>
       <Text span size="xs" c="dimmed">
-        {file ? t('Choose another') : t('Up to 200 MB')}
+        {file ? t('Choose another') : hint}
       </Text>
       <input
         type="file"

@@ -1,4 +1,16 @@
-import { Autocomplete, Badge, Checkbox, Group, NativeSelect, NumberInput, SimpleGrid, Stack, TagsInput, Text, TextInput } from '@mantine/core';
+import {
+  Autocomplete,
+  Badge,
+  Checkbox,
+  Group,
+  NativeSelect,
+  NumberInput,
+  SimpleGrid,
+  Stack,
+  TagsInput,
+  Text,
+  TextInput,
+} from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { t } from '../../i18n/i18n.ts';
 import { merged, numberIn, type Rule } from '../form.ts';
@@ -29,7 +41,8 @@ export function InputRule({ input, rule, ofAction, onChange }: RuleProps): React
   const { object } = rule;
   const choose = (chosen: string): void => {
     if (chosen === 'hidden') onChange({ hidden: true });
-    else onChange(merged<Rule>({}, { object, value: chosen === 'model' ? undefined : chosen === 'fixed' ? '' : chosen }));
+    else
+      onChange(merged<Rule>({}, { object, value: chosen === 'model' ? undefined : chosen === 'fixed' ? '' : chosen }));
   };
   return (
     <Stack gap={8} role="group" aria-label={input.name}>
@@ -92,19 +105,50 @@ function Limits({ input, rule, ofAction, onChange }: RuleProps): ReactNode {
         onChange={(event) => set({ description: event.target.value || undefined })}
       />
       <More title={t('Limits')}>
-        <Checkbox label={t('The model must give it')} disabled={input.required} checked={input.required || rule.required === true} onChange={(event) => set({ required: event.target.checked || undefined })} />
+        <Checkbox
+          label={t('The model must give it')}
+          disabled={input.required}
+          checked={input.required || rule.required === true}
+          onChange={(event) => set({ required: event.target.checked || undefined })}
+        />
         <TagsInput
           label={t('Only these values')}
           splitChars={[]}
           data={input.choices ?? []}
           value={rule.enum?.map(String) ?? []}
-          onChange={(values) => set({ enum: values.length > 0 ? values.map((value) => typed(value, input.type)) : undefined })}
+          onChange={(values) =>
+            set({ enum: values.length > 0 ? values.map((value) => typed(value, input.type)) : undefined })
+          }
         />
         <SimpleGrid cols={{ base: 1, xs: 2 }}>
-          <NumberInput label={isNumber ? t('At least') : t('Fewest characters')} hideControls value={rule.min ?? ''} onChange={(value) => set({ min: numberIn(value) })} />
-          <NumberInput label={isNumber ? t('At most') : t('Most characters')} hideControls value={rule.max ?? ''} onChange={(value) => set({ max: numberIn(value) })} />
-          {!isNumber && <TextInput label={t('Pattern')} placeholder="^[A-Z]{3}-\d+$" value={rule.pattern ?? ''} onChange={(event) => set({ pattern: event.target.value || undefined })} />}
-          {ofAction && !isNumber && <ObjectPicker label={t('It is the id of a')} clearable value={rule.object} onChange={(object) => set({ object })} />}
+          <NumberInput
+            label={isNumber ? t('At least') : t('Fewest characters')}
+            hideControls
+            value={rule.min ?? ''}
+            onChange={(value) => set({ min: numberIn(value) })}
+          />
+          <NumberInput
+            label={isNumber ? t('At most') : t('Most characters')}
+            hideControls
+            value={rule.max ?? ''}
+            onChange={(value) => set({ max: numberIn(value) })}
+          />
+          {!isNumber && (
+            <TextInput
+              label={t('Pattern')}
+              placeholder="^[A-Z]{3}-\d+$"
+              value={rule.pattern ?? ''}
+              onChange={(event) => set({ pattern: event.target.value || undefined })}
+            />
+          )}
+          {ofAction && !isNumber && (
+            <ObjectPicker
+              label={t('It is the id of a')}
+              clearable
+              value={rule.object}
+              onChange={(object) => set({ object })}
+            />
+          )}
         </SimpleGrid>
       </More>
     </>

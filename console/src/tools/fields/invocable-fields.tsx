@@ -38,7 +38,8 @@ export function InvocableFields({ form, change, review }: FieldsProps): ReactNod
     enabled: name !== '',
   });
   const ruleKey = (input: string): string => Object.keys(rules).find((each) => same(each, input)) ?? input;
-  const set = (input: string, rule: Rule): void => change({ inputs: unlessEmpty(merged(rules, { [input]: unlessEmpty(rule) })) });
+  const set = (input: string, rule: Rule): void =>
+    change({ inputs: unlessEmpty(merged(rules, { [input]: unlessEmpty(rule) })) });
   // Until it is in the org, its inputs are known only by their rules.
   const inputs = (action?.inputs ?? Object.keys(rules).map((each) => ({ name: each, type: '' }))).filter(
     (input) => !(form.processesFile && same('fileData', input.name)),
@@ -47,9 +48,17 @@ export function InvocableFields({ form, change, review }: FieldsProps): ReactNod
   const systemMode = review.begun && review.check.data?.tool?.reach.systemMode;
   return (
     <>
-      <ActionPicker kind={kind} label={label} description={t('Choose one in your org, or name one that is still to be deployed.')} value={form[key]} onChange={(value) => change({ [key]: value })} />
+      <ActionPicker
+        kind={kind}
+        label={label}
+        description={t('Choose one in your org, or name one that is still to be deployed.')}
+        value={form[key]}
+        onChange={(value) => change({ [key]: value })}
+      />
       <Failure error={error} />
-      {systemMode === 'yes' && <Notice tone="warning">{t("It runs in system mode, so it can ignore the user's permissions.")}</Notice>}
+      {systemMode === 'yes' && (
+        <Notice tone="warning">{t("It runs in system mode, so it can ignore the user's permissions.")}</Notice>
+      )}
       {kind === 'apex-class' && (
         <Switch
           label={t('It processes a file')}
@@ -62,7 +71,13 @@ export function InvocableFields({ form, change, review }: FieldsProps): ReactNod
         <Part title={t('Input schema')} lead={t('It comes from the org. You can describe, narrow or fix each input.')}>
           <div className={classes.inputs}>
             {inputs.map((input) => (
-              <InputRule key={input.name} ofAction input={input} rule={rules[ruleKey(input.name)] ?? {}} onChange={(rule) => set(ruleKey(input.name), rule)} />
+              <InputRule
+                key={input.name}
+                ofAction
+                input={input}
+                rule={rules[ruleKey(input.name)] ?? {}}
+                onChange={(rule) => set(ruleKey(input.name), rule)}
+              />
             ))}
           </div>
         </Part>
@@ -75,7 +90,13 @@ export function InvocableFields({ form, change, review }: FieldsProps): ReactNod
       {kind !== 'prompt-template' && <Contract outputs={action?.outputs} />}
       <EffectsPicker form={form} change={change} unless={kind === 'prompt-template' ? 'none' : 'all'} />
       <More title={t('Card text and repeats')}>
-        <Textarea label={t('Text for the approver')} description={t("An input's name in double braces is filled in.")} autosize value={form.card ?? ''} onChange={(event) => change({ card: event.target.value || undefined })} />
+        <Textarea
+          label={t('Text for the approver')}
+          description={t("An input's name in double braces is filled in.")}
+          autosize
+          value={form.card ?? ''}
+          onChange={(event) => change({ card: event.target.value || undefined })}
+        />
         <MultiSelect
           label={t('A call is a repeat when these are the same')}
           placeholder={form.idempotencyKey ? undefined : t('All inputs')}
@@ -96,7 +117,15 @@ function Contract({ outputs }: { outputs: string[] | undefined }): ReactNode {
         const Mark = returned ? Check : Minus;
         return (
           <Group key={output} gap="xs" wrap="nowrap">
-            {outputs && <Mark size={15} role="img" aria-hidden={false} aria-label={returned ? t('Returned') : t('Not returned')} color={returned ? 'var(--accent)' : undefined} />}
+            {outputs && (
+              <Mark
+                size={15}
+                role="img"
+                aria-hidden={false}
+                aria-label={returned ? t('Returned') : t('Not returned')}
+                color={returned ? 'var(--accent)' : undefined}
+              />
+            )}
             <Text ff="monospace" size="sm" w="4.5rem" flex="none">
               {output}
             </Text>

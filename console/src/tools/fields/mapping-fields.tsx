@@ -18,19 +18,32 @@ type Known = FormProps & { fields: OrgObject['fields'] };
 const OPERATIONS = { insert: t('Create'), update: t('Update'), upsert: t('Create or update') };
 
 const targetOf = (column: Column | undefined): string => (typeof column === 'object' ? column.field : (column ?? ''));
-const choicesOf = (fields: Known['fields'], name: string): string[] => fields.find((field) => field.name === name)?.choices ?? [];
+const choicesOf = (fields: Known['fields'], name: string): string[] =>
+  fields.find((field) => field.name === name)?.choices ?? [];
 
 export function MappingFields({ form, change, unmapped }: FieldsProps): ReactNode {
   const { object, operation, matchKey = '', columns = {} } = form;
   const { data, error } = useQuery(objectQuery(object));
   const known = { form, change, fields: data?.fields ?? [] };
-  const keys = new Set([matchKey, ...Object.values(columns).map(targetOf)].filter((name) => name && !name.includes('.')));
+  const keys = new Set(
+    [matchKey, ...Object.values(columns).map(targetOf)].filter((name) => name && !name.includes('.')),
+  );
   return (
     <>
       <SimpleGrid cols={{ base: 1, sm: 3 }}>
         <ObjectPicker label={t('Object')} value={object} onChange={(name) => change({ object: name })} />
-        <NativeSelect label={t('Operation')} data={optionsOf(OPERATIONS)} value={operation} onChange={(event) => change({ operation: event.target.value })} />
-        <NativeSelect label={t('Match key')} data={[{ value: '', label: t('No key') }, ...keys]} value={matchKey} onChange={(event) => change({ matchKey: event.target.value || undefined })} />
+        <NativeSelect
+          label={t('Operation')}
+          data={optionsOf(OPERATIONS)}
+          value={operation}
+          onChange={(event) => change({ operation: event.target.value })}
+        />
+        <NativeSelect
+          label={t('Match key')}
+          data={[{ value: '', label: t('No key') }, ...keys]}
+          value={matchKey}
+          onChange={(event) => change({ matchKey: event.target.value || undefined })}
+        />
       </SimpleGrid>
       <Failure error={error} />
       <Grid {...known} unmapped={unmapped} />
@@ -43,7 +56,9 @@ function Grid({ form: { columns = {} }, change, fields, unmapped }: Known & { un
   // A row stays in its place while it has no field, though the definition then leaves it out.
   const [rows, setRows] = useState({ headers: unmapped, unmapped });
   const isFresh = rows.unmapped !== unmapped;
-  const headers = [...new Set([...(isFresh ? [] : rows.headers), ...Object.keys(columns), ...(isFresh ? unmapped : [])])];
+  const headers = [
+    ...new Set([...(isFresh ? [] : rows.headers), ...Object.keys(columns), ...(isFresh ? unmapped : [])]),
+  ];
   const show = (shown: string[]): void => setRows({ headers: shown, unmapped });
   const set = (header: string, column: Column | undefined, shown = headers): void => {
     show(shown);
@@ -56,7 +71,10 @@ function Grid({ form: { columns = {} }, change, fields, unmapped }: Known & { un
       return relationship && parents.length === 1 ? [name, `${relationship}.Name`] : name;
     });
   return (
-    <Part title={t('Columns')} lead={t("Each of the file's headers, and the field that it goes to. Account.Name finds an account by its name.")}>
+    <Part
+      title={t('Columns')}
+      lead={t("Each of the file's headers, and the field that it goes to. Account.Name finds an account by its name.")}
+    >
       {headers.length > 0 && (
         <div className={classes.inputs}>
           {headers.map((header) => {
@@ -71,11 +89,22 @@ function Grid({ form: { columns = {} }, change, fields, unmapped }: Known & { un
                   options={targets}
                   placeholder={t('Not imported')}
                   onChange={(next) => set(header, next ? (settings ? { ...settings, field: next } : next) : undefined)}
-                  onRemove={() => set(header, undefined, headers.filter((each) => each !== header))}
+                  onRemove={() =>
+                    set(
+                      header,
+                      undefined,
+                      headers.filter((each) => each !== header),
+                    )
+                  }
                 />
                 {(choices.length > 0 || settings?.translate) && (
                   <More title={t("Translate the file's words")}>
-                    <Pairs label={t('A word in the file')} optionsFor={() => choices} values={settings?.translate} onChange={(translate) => set(header, merged({ ...settings, field }, { translate }))} />
+                    <Pairs
+                      label={t('A word in the file')}
+                      optionsFor={() => choices}
+                      values={settings?.translate}
+                      onChange={(translate) => set(header, merged({ ...settings, field }, { translate }))}
+                    />
                   </More>
                 )}
               </Stack>
@@ -95,7 +124,13 @@ function Options({ form, change, fields }: Known): ReactNode {
     onChange: (event: ChangeEvent<HTMLInputElement>) => change({ [key]: event.target.value || undefined }),
   });
   const fixed = (key: 'fixed' | 'fixedOnCreate'): ReactNode => (
-    <Pairs label={t('Field')} names={names} optionsFor={(name) => choicesOf(fields, name)} values={form[key]} onChange={(values) => change({ [key]: values })} />
+    <Pairs
+      label={t('Field')}
+      names={names}
+      optionsFor={(name) => choicesOf(fields, name)}
+      values={form[key]}
+      onChange={(values) => change({ [key]: values })}
+    />
   );
   return (
     <More title={t('Fixed values and other options')}>
@@ -106,9 +141,21 @@ function Options({ form, change, fields }: Known): ReactNode {
         <TextInput label={t('Time zone')} placeholder="America/Sao_Paulo" {...text('timeZone')} />
         <TextInput label={t('Add to the campaign')} {...text('campaign')} />
         <TextInput label={t('With the member status')} {...text('campaignStatus')} />
-        <NumberInput label={t('Most rows')} placeholder="100000" min={1} allowDecimal={false} hideControls value={form.maxRows ?? ''} onChange={(value) => change({ maxRows: numberIn(value) })} />
+        <NumberInput
+          label={t('Most rows')}
+          placeholder="100000"
+          min={1}
+          allowDecimal={false}
+          hideControls
+          value={form.maxRows ?? ''}
+          onChange={(value) => change({ maxRows: numberIn(value) })}
+        />
       </SimpleGrid>
-      <Checkbox label={t('Run the active assignment rule')} checked={form.assignmentRules ?? false} onChange={(event) => change({ assignmentRules: event.target.checked || undefined })} />
+      <Checkbox
+        label={t('Run the active assignment rule')}
+        checked={form.assignmentRules ?? false}
+        onChange={(event) => change({ assignmentRules: event.target.checked || undefined })}
+      />
       <Checkbox
         label={t('Import rows that a duplicate rule only warns about')}
         checked={form.duplicateAlerts === 'allow'}

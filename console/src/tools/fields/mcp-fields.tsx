@@ -32,14 +32,26 @@ export function McpFields({ form, change, name }: FieldsProps): ReactNode {
   const pick = (chosen: string): void => {
     const current = tools.find((tool) => tool.name === chosen)?.current;
     const tool = form.tool ?? `${server}_${chosen}`.replace(/[^\w-]/g, '_').slice(0, 48);
-    change({ pinned: current, ...(current && { tool, description: form.description ?? (current.description.slice(0, 1024) || undefined) }) });
+    change({
+      pinned: current,
+      ...(current && { tool, description: form.description ?? (current.description.slice(0, 1024) || undefined) }),
+    });
   };
   const changed = tools.find(({ picked }) => picked.some(({ tool, withheld }) => tool === name && withheld));
   return (
     <>
       <Group align="flex-end" gap="sm">
-        <NativeSelect label={t('Server')} flex="1 1 12rem" data={choices(servers.data?.map((each) => each.name) ?? [], server)} value={server} onChange={(event) => chooseServer(event.target.value)} />
-        <RegisterServer taken={servers.data?.map((each) => each.name) ?? []} onRegistered={(added) => added !== server && chooseServer(added)} />
+        <NativeSelect
+          label={t('Server')}
+          flex="1 1 12rem"
+          data={choices(servers.data?.map((each) => each.name) ?? [], server)}
+          value={server}
+          onChange={(event) => chooseServer(event.target.value)}
+        />
+        <RegisterServer
+          taken={servers.data?.map((each) => each.name) ?? []}
+          onRegistered={(added) => added !== server && chooseServer(added)}
+        />
       </Group>
       <Failure error={servers.error ?? listing.error} retry={refreshDefinitions} />
       {listing.error && <SignIn server={server} />}
@@ -47,13 +59,26 @@ export function McpFields({ form, change, name }: FieldsProps): ReactNode {
         label={t('Its tool')}
         description={t('It is pinned as the server describes it now, and withheld if that changes.')}
         disabled={!listing.data}
-        data={choices(tools.flatMap(({ current }) => current?.name ?? []), pinned?.name)}
+        data={choices(
+          tools.flatMap(({ current }) => current?.name ?? []),
+          pinned?.name,
+        )}
         value={pinned?.name ?? ''}
         onChange={(event) => pick(event.target.value)}
       />
       {changed && name && <Changed name={name} tool={changed} />}
       <EffectsPicker form={form} change={change} unless="all" />
-      <NumberInput label={t('Seconds to wait')} placeholder="30" w="11rem" min={1} max={300} allowDecimal={false} hideControls value={form.timeoutSeconds ?? ''} onChange={(value) => change({ timeoutSeconds: numberIn(value) })} />
+      <NumberInput
+        label={t('Seconds to wait')}
+        placeholder="30"
+        w="11rem"
+        min={1}
+        max={300}
+        allowDecimal={false}
+        hideControls
+        value={form.timeoutSeconds ?? ''}
+        onChange={(value) => change({ timeoutSeconds: numberIn(value) })}
+      />
     </>
   );
 }
@@ -67,7 +92,10 @@ function Changed({ name, tool: { current, digest, picked } }: { name: string; to
   });
   return (
     <>
-      <Notice tone="warning" title={current ? t('The server has changed this tool') : t('The server has dropped this tool')}>
+      <Notice
+        tone="warning"
+        title={current ? t('The server has changed this tool') : t('The server has dropped this tool')}
+      >
         {t('It is withheld from every agent meanwhile.')}
       </Notice>
       <DefinitionDiff before={picked.find(({ tool }) => tool === name)?.pinned} after={current} />

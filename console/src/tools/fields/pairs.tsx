@@ -25,7 +25,15 @@ export function PairRow({ name, value, options, placeholder, onChange, onRemove 
         <Literal>{name}</Literal>
       </Text>
       <ArrowRight size={14} />
-      <Autocomplete aria-label={name} placeholder={placeholder} data={options} limit={100} spellCheck={false} value={value} onChange={onChange} />
+      <Autocomplete
+        aria-label={name}
+        placeholder={placeholder}
+        data={options}
+        limit={100}
+        spellCheck={false}
+        value={value}
+        onChange={onChange}
+      />
       <ActionIcon variant="subtle" color="gray" aria-label={t('Remove {{name}}', { name })} onClick={onRemove}>
         <X size={15} />
       </ActionIcon>
@@ -33,7 +41,15 @@ export function PairRow({ name, value, options, placeholder, onChange, onRemove 
   );
 }
 
-export function AddRow({ label, options = [], onAdd }: { label: string; options?: string[]; onAdd(name: string): void }): ReactNode {
+export function AddRow({
+  label,
+  options = [],
+  onAdd,
+}: {
+  label: string;
+  options?: string[];
+  onAdd(name: string): void;
+}): ReactNode {
   const [name, setName] = useState('');
   return (
     <Group
@@ -46,7 +62,16 @@ export function AddRow({ label, options = [], onAdd }: { label: string; options?
         setName('');
       }}
     >
-      <Autocomplete size="xs" flex="0 1 16rem" aria-label={label} placeholder={label} data={options} limit={100} value={name} onChange={setName} />
+      <Autocomplete
+        size="xs"
+        flex="0 1 16rem"
+        aria-label={label}
+        placeholder={label}
+        data={options}
+        limit={100}
+        value={name}
+        onChange={setName}
+      />
       <Button type="submit" variant="default" size="xs" flex="none" disabled={!name.trim()}>
         {t('Add')}
       </Button>
@@ -64,11 +89,19 @@ interface PairsProps {
 }
 
 export function Pairs({ label, names, optionsFor, values = {}, onChange }: PairsProps): ReactNode {
-  const set = (name: string, value: Values[string] | undefined): void => onChange(unlessEmpty(merged(values, { [name]: value })));
+  const set = (name: string, value: Values[string] | undefined): void =>
+    onChange(unlessEmpty(merged(values, { [name]: value })));
   return (
     <Stack gap={8}>
       {Object.entries(values).map(([name, value]) => (
-        <PairRow key={name} name={name} value={String(value ?? '')} options={optionsFor(name)} onChange={(next) => set(name, next)} onRemove={() => set(name, undefined)} />
+        <PairRow
+          key={name}
+          name={name}
+          value={String(value ?? '')}
+          options={optionsFor(name)}
+          onChange={(next) => set(name, next)}
+          onRemove={() => set(name, undefined)}
+        />
       ))}
       <AddRow label={label} options={names} onAdd={(name) => set(name, values[name] ?? '')} />
     </Stack>

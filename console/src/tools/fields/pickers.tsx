@@ -10,7 +10,12 @@ import { objectsQuery } from '../queries.ts';
 export type ActionKind = 'apex-class' | 'flow' | 'prompt-template';
 
 const MOST_LISTED = 100;
-const EFFECTS = { write: t('Changes records'), delete: t('Deletes'), send: t('Sends a message'), charge: t('Charges money') };
+const EFFECTS = {
+  write: t('Changes records'),
+  delete: t('Deletes'),
+  send: t('Sends a message'),
+  charge: t('Charges money'),
+};
 
 interface PickerProps {
   label: string;
@@ -23,7 +28,12 @@ export function labelled({ name, label }: { name: string; label: string }): { va
   return { value: name, label: label === name ? name : `${label} (${name})` };
 }
 
-export function ObjectPicker({ value, onChange, clearable = false, ...texts }: PickerProps & { clearable?: boolean }): ReactNode {
+export function ObjectPicker({
+  value,
+  onChange,
+  clearable = false,
+  ...texts
+}: PickerProps & { clearable?: boolean }): ReactNode {
   const { data = [], error } = useQuery(objectsQuery);
   const chosen = data.find(({ name }) => name.toLowerCase() === value?.toLowerCase());
   return (
@@ -42,7 +52,10 @@ export function ObjectPicker({ value, onChange, clearable = false, ...texts }: P
 }
 
 export function useActions(kind: ActionKind): UseQueryResult<ReplyOf<'listActions'>> {
-  return useQuery({ queryKey: ['org', 'actions', kind], queryFn: () => json(api.org.actions[':kind'].$get({ param: { kind } })) });
+  return useQuery({
+    queryKey: ['org', 'actions', kind],
+    queryFn: () => json(api.org.actions[':kind'].$get({ param: { kind } })),
+  });
 }
 
 /** Offers what the org has, and takes the name of what it does not have yet. */

@@ -27,8 +27,17 @@ export function RecordActionFields({ form, change }: FieldsProps): ReactNode {
   return (
     <>
       <SimpleGrid cols={{ base: 1, xs: 2 }}>
-        <ObjectPicker label={t('Object')} value={object} onChange={(name) => change({ object: name, fields: undefined })} />
-        <NativeSelect label={t('Operation')} data={optionsOf(OPERATIONS)} value={operation} onChange={(event) => chooseOperation(event.target.value)} />
+        <ObjectPicker
+          label={t('Object')}
+          value={object}
+          onChange={(name) => change({ object: name, fields: undefined })}
+        />
+        <NativeSelect
+          label={t('Operation')}
+          data={optionsOf(OPERATIONS)}
+          value={operation}
+          onChange={(event) => chooseOperation(event.target.value)}
+        />
       </SimpleGrid>
       <Failure error={error} />
       {operation !== 'delete' && (
@@ -39,7 +48,9 @@ export function RecordActionFields({ form, change }: FieldsProps): ReactNode {
           disabled={!object}
           data={[...writable.map(labelled), ...unlisted]}
           value={Object.keys(fields)}
-          onChange={(names) => change({ fields: unlessEmpty(Object.fromEntries(names.map((name) => [name, fields[name] ?? {}]))) })}
+          onChange={(names) =>
+            change({ fields: unlessEmpty(Object.fromEntries(names.map((name) => [name, fields[name] ?? {}]))) })
+          }
         />
       )}
       {form.fields && (
@@ -47,7 +58,14 @@ export function RecordActionFields({ form, change }: FieldsProps): ReactNode {
           {Object.entries(fields).map(([name, rule]) => {
             const field = writable.find((each) => each.name === name);
             const input = { type: '', ...field, name, required: operation === 'create' && field?.required };
-            return <InputRule key={name} input={input} rule={rule} onChange={(next) => change({ fields: { ...fields, [name]: next } })} />;
+            return (
+              <InputRule
+                key={name}
+                input={input}
+                rule={rule}
+                onChange={(next) => change({ fields: { ...fields, [name]: next } })}
+              />
+            );
           })}
         </div>
       )}
@@ -56,13 +74,30 @@ export function RecordActionFields({ form, change }: FieldsProps): ReactNode {
           <Checkbox
             label={t('Only the record on screen')}
             checked={record === 'context'}
-            onChange={(event) => change({ record: event.target.checked ? 'context' : undefined, maxRecords: undefined })}
+            onChange={(event) =>
+              change({ record: event.target.checked ? 'context' : undefined, maxRecords: undefined })
+            }
           />
-          <TextInput label={t('Only records where')} placeholder="OwnerId = :user.id" spellCheck={false} value={where ?? ''} onChange={(event) => change({ where: event.target.value || undefined })} />
+          <TextInput
+            label={t('Only records where')}
+            placeholder="OwnerId = :user.id"
+            spellCheck={false}
+            value={where ?? ''}
+            onChange={(event) => change({ where: event.target.value || undefined })}
+          />
         </>
       )}
       {!record && (
-        <NumberInput label={t('Records per call')} placeholder="1" w="11rem" min={1} allowDecimal={false} hideControls value={maxRecords ?? ''} onChange={(value) => change({ maxRecords: numberIn(value) })} />
+        <NumberInput
+          label={t('Records per call')}
+          placeholder="1"
+          w="11rem"
+          min={1}
+          allowDecimal={false}
+          hideControls
+          value={maxRecords ?? ''}
+          onChange={(value) => change({ maxRecords: numberIn(value) })}
+        />
       )}
     </>
   );

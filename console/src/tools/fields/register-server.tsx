@@ -24,7 +24,13 @@ export function RegisterServer({ taken, onRegistered }: RegisterProps): ReactNod
       <Button variant="default" onClick={open}>
         {t('Register a server')}
       </Button>
-      <Modal opened={opened} onClose={close} title={t('Register a server')} size="lg" closeButtonProps={{ 'aria-label': t('Close') }}>
+      <Modal
+        opened={opened}
+        onClose={close}
+        title={t('Register a server')}
+        size="lg"
+        closeButtonProps={{ 'aria-label': t('Close') }}
+      >
         <Registration taken={taken} onRegistered={done} />
       </Modal>
     </>
@@ -35,8 +41,13 @@ function Registration({ taken, onRegistered }: RegisterProps): ReactNode {
   const [name, setName] = useState('');
   const register = useMutation({
     mutationFn(entered: FormData) {
-      const [url = '', header = '', value, id, secret] = ['url', 'header', 'value', 'id', 'secret'].map((key) => String(entered.get(key)).trim());
-      const secrets = { ...(value && { headers: { [header]: value } }), ...(id && { client: { id, secret: secret || undefined } }) };
+      const [url = '', header = '', value, id, secret] = ['url', 'header', 'value', 'id', 'secret'].map((key) =>
+        String(entered.get(key)).trim(),
+      );
+      const secrets = {
+        ...(value && { headers: { [header]: value } }),
+        ...(id && { client: { id, secret: secret || undefined } }),
+      };
       return json(api.servers.$post({ json: { name, url, ...secrets } }));
     },
     async onSuccess() {
@@ -53,8 +64,17 @@ function Registration({ taken, onRegistered }: RegisterProps): ReactNode {
       }}
     >
       <Stack>
-        <TextInput label={t('Name')} placeholder="billing" required data-autofocus value={name} onChange={(event) => setName(event.target.value.trim())} />
-        {taken.includes(name) && <Notice tone="warning">{t('This replaces the server of that name, and its secrets.')}</Notice>}
+        <TextInput
+          label={t('Name')}
+          placeholder="billing"
+          required
+          data-autofocus
+          value={name}
+          onChange={(event) => setName(event.target.value.trim())}
+        />
+        {taken.includes(name) && (
+          <Notice tone="warning">{t('This replaces the server of that name, and its secrets.')}</Notice>
+        )}
         <TextInput label={t('Address')} name="url" type="url" placeholder="https://billing.example.com/mcp" required />
         <More title={t('Credentials, stored encrypted')}>
           <SimpleGrid cols={{ base: 1, xs: 2 }}>

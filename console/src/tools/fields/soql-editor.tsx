@@ -13,7 +13,12 @@ import { complete, soql } from './soql-language.ts';
 const colours = HighlightStyle.define([
   { tag: tags.keyword, color: 'var(--mantine-color-blue-light-color)', fontWeight: '600' },
   { tag: tags.string, color: 'var(--waiting)' },
-  { tag: tags.variableName, color: 'var(--accent)', background: 'var(--mantine-color-pine-light)', borderRadius: '4px' },
+  {
+    tag: tags.variableName,
+    color: 'var(--accent)',
+    background: 'var(--mantine-color-pine-light)',
+    borderRadius: '4px',
+  },
 ]);
 
 interface EditorProps {

@@ -30,7 +30,10 @@ export function SoqlFields({ form: { query = '', inputs = {}, maxRows }, change,
   const placeholders = [...placeholdersIn(query)];
   return (
     <>
-      <Part title={t('Query')} lead={t('Write :name wherever the model supplies a value. Ctrl+Space suggests objects and fields.')}>
+      <Part
+        title={t('Query')}
+        lead={t('Write :name wherever the model supplies a value. Ctrl+Space suggests objects and fields.')}
+      >
         <SoqlEditor label={t('Query')} value={query} errors={review.templateErrors} onChange={rewrite} />
         <div aria-live="polite">
           {review.templateErrors?.map(({ message, next }) => (
@@ -56,8 +59,15 @@ export function SoqlFields({ form: { query = '', inputs = {}, maxRows }, change,
                     <Text ff="monospace" size="sm" fw={600}>
                       :{name}
                     </Text>
-                    {schema && <Badge color="gray">{schema.enum ? 'picklist' : String(schema.format ?? schema.type)}</Badge>}
-                    <Checkbox ml="auto" label={t('Optional')} checked={rule.optional ?? false} onChange={(event) => set({ optional: event.target.checked || undefined })} />
+                    {schema && (
+                      <Badge color="gray">{schema.enum ? 'picklist' : String(schema.format ?? schema.type)}</Badge>
+                    )}
+                    <Checkbox
+                      ml="auto"
+                      label={t('Optional')}
+                      checked={rule.optional ?? false}
+                      onChange={(event) => set({ optional: event.target.checked || undefined })}
+                    />
                   </Group>
                   <Group gap="xs">
                     <TextInput
@@ -68,7 +78,12 @@ export function SoqlFields({ form: { query = '', inputs = {}, maxRows }, change,
                       onChange={(event) => set({ description: event.target.value || undefined })}
                     />
                     {isPattern && (
-                      <NativeSelect aria-label={t('Match')} data={optionsOf(MATCHES)} value={rule.match ?? 'contains'} onChange={(event) => set({ match: event.target.value as Rule['match'] })} />
+                      <NativeSelect
+                        aria-label={t('Match')}
+                        data={optionsOf(MATCHES)}
+                        value={rule.match ?? 'contains'}
+                        onChange={(event) => set({ match: event.target.value as Rule['match'] })}
+                      />
                     )}
                   </Group>
                 </Stack>
@@ -77,7 +92,17 @@ export function SoqlFields({ form: { query = '', inputs = {}, maxRows }, change,
           </div>
         </Part>
       )}
-      <NumberInput label={t('Rows per page')} placeholder="50" w="10rem" min={1} max={2000} allowDecimal={false} hideControls value={maxRows ?? ''} onChange={(value) => change({ maxRows: numberIn(value) })} />
+      <NumberInput
+        label={t('Rows per page')}
+        placeholder="50"
+        w="10rem"
+        min={1}
+        max={2000}
+        allowDecimal={false}
+        hideControls
+        value={maxRows ?? ''}
+        onChange={(value) => change({ maxRows: numberIn(value) })}
+      />
     </>
   );
 }

@@ -6,8 +6,11 @@ import { type OrgObject, objectQuery, objectsQuery } from '../queries.ts';
 
 // Only for colours and suggestions. What a query means is the server's to say.
 
-const KEYWORDS = `SELECT FROM WHERE AND OR NOT IN LIKE INCLUDES EXCLUDES ORDER GROUP BY HAVING ASC DESC NULLS FIRST LAST LIMIT
-  OFFSET NULL TRUE FALSE COUNT SUM AVG MIN MAX TODAY YESTERDAY THIS_WEEK THIS_MONTH THIS_QUARTER THIS_YEAR LAST_N_DAYS`.split(/\s+/);
+const KEYWORDS =
+  `SELECT FROM WHERE AND OR NOT IN LIKE INCLUDES EXCLUDES ORDER GROUP BY HAVING ASC DESC NULLS FIRST LAST LIMIT
+  OFFSET NULL TRUE FALSE COUNT SUM AVG MIN MAX TODAY YESTERDAY THIS_WEEK THIS_MONTH THIS_QUARTER THIS_YEAR LAST_N_DAYS`.split(
+    /\s+/,
+  );
 
 const BINDINGS = [
   { label: ':user.id', detail: t('The signed-in user') },
@@ -46,7 +49,10 @@ export async function complete(context: CompletionContext): Promise<CompletionRe
   if (compared && value !== undefined) {
     const { object, last } = await follow(root, compared);
     const choices = named(object?.fields, last)?.choices ?? [];
-    return suggest(value, choices.map((label) => ({ label, apply: label.replace(/['\\]/g, '\\$&') })));
+    return suggest(
+      value,
+      choices.map((label) => ({ label, apply: label.replace(/['\\]/g, '\\$&') })),
+    );
   }
 
   const path = context.matchBefore(/[\w.]+/)?.text ?? '';
@@ -63,7 +69,9 @@ export async function complete(context: CompletionContext): Promise<CompletionRe
 function objectsAround(text: string, pos: number): (string | undefined)[] {
   const subqueries = [...text.matchAll(/\(\s*SELECT\b(?:[^()]|\([^()]*\))*\)?/gi)];
   const main = subqueries.reduce((rest, [subquery]) => rest.replace(subquery, ''), text);
-  const around = subqueries.find(({ 0: subquery, index }) => index < pos && pos < index + subquery.length + Number(!subquery.endsWith(')')));
+  const around = subqueries.find(
+    ({ 0: subquery, index }) => index < pos && pos < index + subquery.length + Number(!subquery.endsWith(')')),
+  );
   return [...(around ? [around[0]] : []), main].map((query) => /\bFROM\s+(\w+)/i.exec(query)?.[1]);
 }
 
@@ -77,7 +85,10 @@ async function describe(name: string | undefined): Promise<OrgObject | undefined
 }
 
 /** The object that a dotted path leads to, and the path's last word. */
-async function follow(root: OrgObject | undefined, path: string): Promise<{ object: OrgObject | undefined; last: string }> {
+async function follow(
+  root: OrgObject | undefined,
+  path: string,
+): Promise<{ object: OrgObject | undefined; last: string }> {
   const steps = path.split('.');
   const last = steps.pop() ?? '';
   let object = root;

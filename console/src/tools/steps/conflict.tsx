@@ -20,12 +20,18 @@ interface ConflictProps {
 /** Someone saved while this edit was under way. Nothing is overwritten until the admin has seen what. */
 export function Conflict({ editing, newest, busy, onOverwrite }: ConflictProps): ReactNode {
   const { version, savedBy: id, savedAt, retired, definition } = newest;
-  const who = useQuery({ queryKey: ['org', 'user', id], queryFn: () => json(api.records[':id'].$get({ param: { id } })) });
+  const who = useQuery({
+    queryKey: ['org', 'user', id],
+    queryFn: () => json(api.records[':id'].$get({ param: { id } })),
+  });
   const facts = { version, who: who.data?.name ?? id, when: formatFromNow(savedAt), base: editing.base };
   return (
     <>
       <Notice tone="danger" title={t('Someone else changed this tool')}>
-        {t('{{who}} saved version {{version}} {{when}}. Your changes began from version {{base}}, and are not saved.', facts)}
+        {t(
+          '{{who}} saved version {{version}} {{when}}. Your changes began from version {{base}}, and are not saved.',
+          facts,
+        )}
       </Notice>
       <Part title={t('What saving yours would change')} lead={t('Lines marked − are theirs, and would be replaced.')}>
         <DefinitionDiff before={retired ? undefined : definition} after={editing.form} />

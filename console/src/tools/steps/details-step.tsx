@@ -1,4 +1,15 @@
-import { Button, Checkbox, Divider, Group, Input, MultiSelect, SegmentedControl, SimpleGrid, Textarea, TextInput } from '@mantine/core';
+import {
+  Button,
+  Checkbox,
+  Divider,
+  Group,
+  Input,
+  MultiSelect,
+  SegmentedControl,
+  SimpleGrid,
+  Textarea,
+  TextInput,
+} from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Sparkles } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';

@@ -55,11 +55,19 @@ export function GeneratorStep(props: GeneratorProps): ReactNode {
   return <Step id="generator" lead={t('Not needed for this kind: its inputs come from what you choose above.')} />;
 }
 
-function Generator({ kind, editing, name, sample, onSample, onUnmapped }: GeneratorProps & { kind: keyof typeof BRIEFS }): ReactNode {
+function Generator({
+  kind,
+  editing,
+  name,
+  sample,
+  onSample,
+  onUnmapped,
+}: GeneratorProps & { kind: keyof typeof BRIEFS }): ReactNode {
   const { form, replace } = editing;
   const { model, noModel } = useMe();
   const [brief, setBrief] = useState<Partial<Record<'description' | 'query' | 'object' | 'class', string>>>({});
-  const set = (key: keyof typeof brief, value: string | undefined): void => setBrief(merged(brief, { [key]: value?.trim() ? value : undefined }));
+  const set = (key: keyof typeof brief, value: string | undefined): void =>
+    setBrief(merged(brief, { [key]: value?.trim() ? value : undefined }));
   const generate = useMutation({
     async mutationFn(_before: ToolForm) {
       const file = sample && (await uploadFile(sample)).handle;
@@ -81,8 +89,17 @@ function Generator({ kind, editing, name, sample, onSample, onUnmapped }: Genera
   const ready = kind === 'file-mapping' ? sample : (brief.description ?? brief.query);
   return (
     <Step id="generator" lead={lead}>
-      {noModel?.code === 'no_model' && <Notice title={t('No model is configured, so nothing here uses AI')}>{derives}</Notice>}
-      <Textarea label={t('What should the tool do?')} placeholder={example} autosize minRows={2} maxLength={4000} onChange={(event) => set('description', event.target.value)} />
+      {noModel?.code === 'no_model' && (
+        <Notice title={t('No model is configured, so nothing here uses AI')}>{derives}</Notice>
+      )}
+      <Textarea
+        label={t('What should the tool do?')}
+        placeholder={example}
+        autosize
+        minRows={2}
+        maxLength={4000}
+        onChange={(event) => set('description', event.target.value)}
+      />
       {isSoql && (
         <Textarea
           label={t('A query to start from')}
@@ -94,13 +111,38 @@ function Generator({ kind, editing, name, sample, onSample, onUnmapped }: Genera
           onChange={(event) => set('query', event.target.value)}
         />
       )}
-      {kind === 'apex-class' && <ActionPicker kind={kind} label={t('Class name, if you have one')} value={brief.class} onChange={(value) => set('class', value)} />}
-      {kind === 'file-mapping' && <ObjectPicker label={t('Object, if you know it')} clearable value={brief.object} onChange={(value) => set('object', value)} />}
+      {kind === 'apex-class' && (
+        <ActionPicker
+          kind={kind}
+          label={t('Class name, if you have one')}
+          value={brief.class}
+          onChange={(value) => set('class', value)}
+        />
+      )}
+      {kind === 'file-mapping' && (
+        <ObjectPicker
+          label={t('Object, if you know it')}
+          clearable
+          value={brief.object}
+          onChange={(value) => set('object', value)}
+        />
+      )}
       {!isSoql && (
-        <FileDrop file={sample} onChange={onSample} hint={kind === 'apex-class' ? t('A sample file, if the class processes one') : t('A sample CSV or Excel file')} />
+        <FileDrop
+          file={sample}
+          onChange={onSample}
+          hint={
+            kind === 'apex-class' ? t('A sample file, if the class processes one') : t('A sample CSV or Excel file')
+          }
+        />
       )}
       <Group gap="sm">
-        <Button leftSection={<Sparkles size={16} />} disabled={!ready} loading={generate.isPending} onClick={() => generate.mutate(form)}>
+        <Button
+          leftSection={<Sparkles size={16} />}
+          disabled={!ready}
+          loading={generate.isPending}
+          onClick={() => generate.mutate(form)}
+        >
           {t('Generate')}
         </Button>
         <Text size="xs" c="dimmed" flex="1 1 14rem">
@@ -115,15 +157,25 @@ function Generator({ kind, editing, name, sample, onSample, onUnmapped }: Genera
   );
 }
 
-function Outcome({ proposal: { model, repaired, unmapped, errors, apex }, onUndo }: { proposal: Proposal; onUndo(): void }): ReactNode {
+function Outcome({
+  proposal: { model, repaired, unmapped, errors, apex },
+  onUndo,
+}: {
+  proposal: Proposal;
+  onUndo(): void;
+}): ReactNode {
   return (
     <Stack gap="sm">
       <Notice title={t('The form is filled in')}>
         <span>
-          {model ? t('Proposed by {{model}}, and checked against your org.', { model }) : t('Derived from your org, without a model.')}{' '}
+          {model
+            ? t('Proposed by {{model}}, and checked against your org.', { model })
+            : t('Derived from your org, without a model.')}{' '}
           {repaired.length > 0 && plural(repaired.length, 'It was repaired once.', 'It was repaired {{count}} times.')}
         </span>
-        {Boolean(unmapped?.length) && <span>{t('Left out: {{columns}}', { columns: unmapped?.join(', ') ?? '' })}</span>}
+        {Boolean(unmapped?.length) && (
+          <span>{t('Left out: {{columns}}', { columns: unmapped?.join(', ') ?? '' })}</span>
+        )}
         <Group gap="xs" mt={4}>
           <Button variant="default" size="xs" onClick={() => goToStep('details')}>
             {t('Review the details')}
@@ -149,7 +201,13 @@ function Outcome({ proposal: { model, repaired, unmapped, errors, apex }, onUndo
           )}
           <Group gap="xs">
             {apex.files.map(({ name, text }) => (
-              <Button key={name} variant="default" size="xs" leftSection={<Download size={14} />} onClick={() => download(name, text)}>
+              <Button
+                key={name}
+                variant="default"
+                size="xs"
+                leftSection={<Download size={14} />}
+                onClick={() => download(name, text)}
+              >
                 {name}
               </Button>
             ))}

@@ -30,7 +30,12 @@ interface ImpactProps extends SampleProps {
   category: 'read' | 'action';
 }
 
-export function ImpactPanel({ form, review: { begun, check, measured }, category, ...sampling }: ImpactProps): ReactNode {
+export function ImpactPanel({
+  form,
+  review: { begun, check, measured },
+  category,
+  ...sampling
+}: ImpactProps): ReactNode {
   const report = begun ? check.data : undefined;
   const description = form.kind === BUILT_IN ? report?.tool?.description : form.description;
   const channels = form.scope?.channels?.map((channel) => CHANNELS[channel]).join(', ');
@@ -42,7 +47,11 @@ export function ImpactPanel({ form, review: { begun, check, measured }, category
   ];
   return (
     <div className={classes.impact}>
-      <Step id="impact" lead={t('What the model sees, as you type.')} end={Boolean(report?.drafts.length) && <Badge color="brass">{t('Draft')}</Badge>}>
+      <Step
+        id="impact"
+        lead={t('What the model sees, as you type.')}
+        end={Boolean(report?.drafts.length) && <Badge color="brass">{t('Draft')}</Badge>}
+      >
         <div className={classes.asSeen}>
           <Text ff="monospace" size="sm" fw={600} c={form.tool ? undefined : 'dimmed'}>
             {form.tool ?? t('No name yet')}
@@ -78,7 +87,13 @@ export function ImpactPanel({ form, review: { begun, check, measured }, category
             </Text>
           )}
         </Part>
-        {description && <Findings tone="info" title={t('Worth a look')} findings={[...(measured?.lints ?? []), ...(report?.warnings ?? [])]} />}
+        {description && (
+          <Findings
+            tone="info"
+            title={t('Worth a look')}
+            findings={[...(measured?.lints ?? []), ...(report?.warnings ?? [])]}
+          />
+        )}
         {(report?.tool?.card || report?.tool?.noCard) && (
           <Part title={t('The approval card')} lead={t('With sample values. Nothing is sent.')}>
             {report.tool.card ? <CardView card={report.tool.card} /> : <Notice>{report.tool.noCard?.message}</Notice>}
@@ -93,7 +108,8 @@ export function ImpactPanel({ form, review: { begun, check, measured }, category
 function Extracted({ sample, onSample }: SampleProps): ReactNode {
   const extract = useQuery({
     queryKey: ['org', 'extract', sample?.name, sample?.size, sample?.lastModified],
-    queryFn: async () => (sample ? json(api.builder.extract.$post({ json: { file: (await uploadFile(sample)).handle } })) : null),
+    queryFn: async () =>
+      sample ? json(api.builder.extract.$post({ json: { file: (await uploadFile(sample)).handle } })) : null,
     staleTime: Number.POSITIVE_INFINITY,
   });
   return (
@@ -101,7 +117,16 @@ function Extracted({ sample, onSample }: SampleProps): ReactNode {
       <Stack gap="xs">
         <FileDrop file={sample} onChange={onSample} hint={t('A sample file')} />
         <Loaded query={extract}>
-          {(data) => data && <CodeBlock value={{ ...data, tables: data.tables.map((table) => ({ ...table, rows: table.rows.slice(0, ROWS_SHOWN) })) }} />}
+          {(data) =>
+            data && (
+              <CodeBlock
+                value={{
+                  ...data,
+                  tables: data.tables.map((table) => ({ ...table, rows: table.rows.slice(0, ROWS_SHOWN) })),
+                }}
+              />
+            )
+          }
         </Loaded>
       </Stack>
     </Part>

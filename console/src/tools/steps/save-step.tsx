@@ -44,10 +44,19 @@ export function SaveStep({ editing, newest, review }: SaveProps): ReactNode {
   return (
     <Step id="save" lead={t('Saving stores a version and deploys it to your org. It assigns the tool to nobody.')}>
       {dirty && newest && newest.version !== base ? (
-        <Conflict editing={editing} newest={newest} busy={save.isPending} onOverwrite={() => save.mutate(newest.version)} />
+        <Conflict
+          editing={editing}
+          newest={newest}
+          busy={save.isPending}
+          onOverwrite={() => save.mutate(newest.version)}
+        />
       ) : (
         <Group gap="sm">
-          <Button disabled={lacking || !(dirty || newest?.retired)} loading={save.isPending} onClick={() => save.mutate(base)}>
+          <Button
+            disabled={lacking || !(dirty || newest?.retired)}
+            loading={save.isPending}
+            onClick={() => save.mutate(base)}
+          >
             {isDraft ? t('Save as a draft') : t('Save and deploy')}
           </Button>
           {dirty && newest && (
@@ -57,11 +66,18 @@ export function SaveStep({ editing, newest, review }: SaveProps): ReactNode {
           )}
           <Text size="sm" c="dimmed" role="status">
             {lacking && t('It needs a name, a description and its details first.')}
-            {newest && !dirty && t('Version {{version}}, saved {{when}}', { version: newest.version, when: formatFromNow(newest.savedAt) })}
+            {newest &&
+              !dirty &&
+              t('Version {{version}}, saved {{when}}', {
+                version: newest.version,
+                when: formatFromNow(newest.savedAt),
+              })}
           </Text>
         </Group>
       )}
-      {(!newest || (dirty && newest.version === base) || save.variables === newest.version) && <Refusal error={save.error} />}
+      {(!newest || (dirty && newest.version === base) || save.variables === newest.version) && (
+        <Refusal error={save.error} />
+      )}
       <Failure error={deploy.error} />
       {newest && <DeployProgress tool={name} />}
       {newest && !newest.retired && <Use newest={newest} canRetire={form.kind !== BUILT_IN} />}
@@ -76,7 +92,9 @@ function Use({ newest, canRetire }: { newest: Version; canRetire: boolean }): Re
       <Divider />
       <Group gap="sm">
         <Text size="sm" flex="1 1 12rem">
-          {agents.length > 0 ? t('Assigned to {{agents}}', { agents: agents.join(', ') }) : t('No agent has this tool yet.')}
+          {agents.length > 0
+            ? t('Assigned to {{agents}}', { agents: agents.join(', ') })
+            : t('No agent has this tool yet.')}
         </Text>
         {canRetire && <Retire newest={newest} agents={agents} />}
         <ButtonLink to="/agents" search={{ assign: newest.name }} variant={agents.length > 0 ? 'default' : 'filled'}>
@@ -93,7 +111,10 @@ function Retire({ newest: { name, version }, agents }: { newest: Version; agents
   const deploy = useDeploy();
   const retire = useMutation({
     async mutationFn() {
-      await api.definitions[':type'][':name'].retire.$post({ param: { type: 'tool', name }, json: { baseVersion: version } });
+      await api.definitions[':type'][':name'].retire.$post({
+        param: { type: 'tool', name },
+        json: { baseVersion: version },
+      });
       // A retired tool is listed only if the org has a copy, which must then say so.
       if ((await refetch()).data?.some(({ tool }) => tool === name)) deploy.mutate([name]);
     },
@@ -104,7 +125,12 @@ function Retire({ newest: { name, version }, agents }: { newest: Version; agents
       <Button variant="subtle" color="red" onClick={open}>
         {t('Retire')}
       </Button>
-      <Modal opened={opened} onClose={close} title={t('Retire {{name}}?', { name })} closeButtonProps={{ 'aria-label': t('Close') }}>
+      <Modal
+        opened={opened}
+        onClose={close}
+        title={t('Retire {{name}}?', { name })}
+        closeButtonProps={{ 'aria-label': t('Close') }}
+      >
         <Stack>
           <Text size="sm">
             {agents.length > 0

@@ -23,7 +23,14 @@ interface StepProps {
 
 export function Step({ id, lead, end, children }: StepProps): ReactNode {
   return (
-    <Paper component="section" id={id} aria-labelledby={`${id}-title`} tabIndex={-1} withBorder className={classes.step}>
+    <Paper
+      component="section"
+      id={id}
+      aria-labelledby={`${id}-title`}
+      tabIndex={-1}
+      withBorder
+      className={classes.step}
+    >
       <Stack>
         <Group gap="sm" align="flex-start">
           <span className={classes.number}>{Object.keys(STEPS).indexOf(id) + 1}</span>

@@ -35,30 +35,50 @@ export function TryIt({ form, schema, category, name }: TryItProps): ReactNode {
       <Text size="sm" c="dimmed">
         {PROMISES[category]}
       </Text>
-      <Modal opened={opened} onClose={close} title={t('Try it')} size="xl" closeButtonProps={{ 'aria-label': t('Close') }}>
+      <Modal
+        opened={opened}
+        onClose={close}
+        title={t('Try it')}
+        size="xl"
+        closeButtonProps={{ 'aria-label': t('Close') }}
+      >
         {schema && <Trial definition={standIn(form, name ?? form.tool)} schema={schema} category={category} />}
       </Modal>
     </Group>
   );
 }
 
-function Trial({ definition, schema, category }: Pick<TryItProps, 'category'> & { definition: ToolForm; schema: InputSchema }): ReactNode {
+function Trial({
+  definition,
+  schema,
+  category,
+}: Pick<TryItProps, 'category'> & { definition: ToolForm; schema: InputSchema }): ReactNode {
   const [recordId, setRecordId] = useState('');
   const run = useMutation({
     mutationFn: (args: Record<string, unknown>) =>
       json(api.builder.try.$post({ json: { definition, args, recordId: recordId.trim() || undefined } })),
   });
   const { call, card } = run.data ?? {};
-  const needsRecord = definition.record || definition.scope?.objects?.length || JSON.stringify(definition).includes(':record.id');
+  const needsRecord =
+    definition.record || definition.scope?.objects?.length || JSON.stringify(definition).includes(':record.id');
   return (
     <Stack>
       <Text size="sm" c="dimmed">
         {PROMISES[category]}
       </Text>
       {needsRecord && (
-        <TextInput label={t('Id of the record on screen')} value={recordId} onChange={(event) => setRecordId(event.target.value)} />
+        <TextInput
+          label={t('Id of the record on screen')}
+          value={recordId}
+          onChange={(event) => setRecordId(event.target.value)}
+        />
       )}
-      <SchemaForm schema={schema} submitLabel={category === 'read' ? t('Run') : t('Draw the card')} busy={run.isPending} onSubmit={run.mutate} />
+      <SchemaForm
+        schema={schema}
+        submitLabel={category === 'read' ? t('Run') : t('Draw the card')}
+        busy={run.isPending}
+        onSubmit={run.mutate}
+      />
       <Stack aria-live="polite">
         <Refusal error={run.error} />
         {call && <CallCard key={call.id} call={call} />}
