@@ -1,9 +1,14 @@
-import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
 import { allowOrigins, ECHO, useOtherServer } from '../support/other-server.ts';
 import { checkPage, useDemo } from './support.ts';
 
-const demo = useDemo({ model: false });
+/** The demo makes its home in here. */
+const folder = mkdtempSync(join(tmpdir(), 'reins-builder-'));
+afterAll(() => rmSync(folder, { recursive: true, force: true }));
+const demo = useDemo({ model: false, env: { TMPDIR: folder } });
 const other = useOtherServer();
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
@@ -86,7 +91,7 @@ test('a failed deploy gives its reason, leaves the tool saved, and can be tried 
   await page.getByLabel('Name', { exact: true }).fill('escalate');
   await description(page).fill('Escalate a case.');
   await choose(page, 'Flow', 'Escalate_Case');
-  await demo.fault(DEPLOY_FAULT);
+  await demo.fault({ kind: 'quota', on: 'write' });
   await button(page, 'Save and deploy').click();
   await page.getByText('Deploy failed').waitFor();
   await page.getByRole('alert').waitFor();
@@ -96,7 +101,8 @@ test('a failed deploy gives its reason, leaves the tool saved, and can be tried 
 });
 
 test("another server is registered, one of its tools is picked, and the server's change is accepted", async () => {
-  allowOrigins(demo.home, [other.url]);
+  const home = readdirSync(folder).find((name) => name.startsWith('reins-demo-'));
+  allowOrigins(join(folder, home), [other.url]);
   const page = await demo.open('admin', '/tools/new');
   await page.getByRole('button', { name: 'MCP Tool' }).click();
   await button(page, 'Register a server').click();
