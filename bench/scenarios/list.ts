@@ -3,6 +3,7 @@ import { access } from './access.ts';
 import { agentTurns } from './agent-turns.ts';
 import { auditSize, auditSizeOnPostgres } from './audit-size.ts';
 import { http } from './http.ts';
+import { impactPanel } from './impact-panel.ts';
 import { importScale } from './import-scale.ts';
 import { importSpeed } from './import-speed.ts';
 import { interfaces } from './interfaces.ts';
@@ -38,6 +39,7 @@ export const SCENARIOS: Scenario[] = [
   importSpeed,
   importScale,
   undo,
+  impactPanel,
   // In production.
   nodes,
   auditSize,

@@ -1,26 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { AxeBuilder } from '@axe-core/playwright';
 import { chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { findChromium } from '../support/chromium.ts';
 import { startMockModel } from '../support/mock-model.ts';
 import { DATA } from '../support/org-api.ts';
 
 const WIDE = { width: 1360, height: 860 };
 export const PHONE = { width: 390, height: 800 };
-
-function findChromium() {
-  const folders = process.env.PATH.split(delimiter);
-  const paths = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
-    folders.map((at) => join(at, name)),
-  );
-  const found = process.env.CHROMIUM ?? paths.find((path) => existsSync(path));
-  if (!found) throw new Error('The browser tests need Chromium. Put it on PATH, or name it in CHROMIUM.');
-  return found;
-}
 
 async function startDemo(env) {
   const child = spawn(process.execPath, ['dist/cli.js', 'demo', '--port', '0', '--json'], {

@@ -68,6 +68,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     '--mantine-color-dimmed': colors.dark[2],
     '--mantine-color-placeholder': '#939b93',
     '--mantine-color-error': colors.red[3],
+    '--mantine-color-disabled': colors.dark[5],
     '--mantine-color-anchor': colors.pine[3],
   },
 });
