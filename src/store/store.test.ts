@@ -92,6 +92,16 @@ describe('commits', () => {
     },
   );
 
+  test('work that swallows the failure of a query does not take its neighbours down', async () => {
+    const insert = (tx, name) => tx.db.insertInto('settings').values({ name, value: '' }).execute();
+    await Promise.allSettled([
+      store.commit((tx) => insert(tx, 'a')),
+      store.commit((tx) => insert(tx, 'a').catch(() => {})),
+      store.commit((tx) => insert(tx, 'b')),
+    ]);
+    expect((await settings()).sort()).toEqual(['a', 'b']);
+  });
+
   test('a reader sees nothing of a commit under way', async () => {
     const during = await store.commit(async (tx) => {
       await tx.db.insertInto('settings').values({ name: 'a', value: '' }).execute();

@@ -70,15 +70,18 @@ export class Store {
 
   async #commitGroup(members: Waiting[]): Promise<void> {
     try {
-      const results = await this.database.transact(async (db, head) => {
+      const { results, isAudited } = await this.database.transact(async (db, head) => {
         const group = new Group(db, this.database.engine, this.clock(), head);
         const settled = [];
         for (const { work } of members) settled.push(await group.run(work));
         await group.end();
-        return settled;
+        return { results: settled, isAudited: group.isAudited };
       });
-      if (this.#failing) log.warn('The database takes commits again.');
-      this.#failing = false;
+      // A full disk still takes a commit that writes nothing.
+      if (this.#failing && isAudited) {
+        log.warn('The database takes commits again.');
+        this.#failing = false;
+      }
       results.forEach((result, index) => {
         if (result.status === 'fulfilled') members[index]?.resolve(result.value);
         else members[index]?.reject(result.reason);

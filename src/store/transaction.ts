@@ -39,6 +39,7 @@ export class Group {
   readonly #start: Head;
   #head: Head;
   #appended: Appended[] = [];
+  readonly #sent: Promise<unknown>[] = [];
   readonly #counters = new GroupCounters(async (scope) => {
     const query = CompiledQuery.raw(`select name, value from counters where scope = ${this.#slot(1)}`, [scope]);
     return (await this.#db.executeQuery<Tables['counters']>(query)).rows;
@@ -58,12 +59,11 @@ export class Group {
     let savepoint: Promise<unknown> | undefined;
     const tx = this.#transaction(() => {
       // Queries on one connection run in order, so this precedes whatever the work goes on to run.
-      savepoint ??= this.#raw('savepoint work');
-      savepoint.catch(() => {});
+      savepoint ??= this.#send(this.#raw('savepoint work'));
     });
     try {
       const value = await work(tx);
-      if (savepoint) await savepoint.then(() => this.#raw('release savepoint work'));
+      if (savepoint) this.#send(this.#raw('release savepoint work'));
       this.#counters.keep();
       return { status: 'fulfilled', value };
     } catch (reason) {
@@ -82,19 +82,29 @@ export class Group {
     for (const [table, row] of this.#appended) {
       if (!byTable.get(table)?.push(row)) byTable.set(table, [row]);
     }
-    const statements: Promise<unknown>[] = [];
     for (const [table, rows] of byTable) {
       for (let at = 0; at < rows.length; at += ROWS_PER_INSERT) {
-        statements.push(this.#insert(table, rows.slice(at, at + ROWS_PER_INSERT)));
+        this.#send(this.#insert(table, rows.slice(at, at + ROWS_PER_INSERT)));
       }
     }
     if (this.#head !== this.#start) {
       const { seq, hash, epoch } = this.#head;
       const [a, b, c] = [1, 2, 3].map((position) => this.#slot(position));
-      statements.push(this.#raw(`update head set seq = ${a}, hash = ${b}, epoch = ${c}`, [seq, hash, epoch]));
+      this.#send(this.#raw(`update head set seq = ${a}, hash = ${b}, epoch = ${c}`, [seq, hash, epoch]));
     }
-    // They leave together, so PostgreSQL answers them all in one round trip.
-    for (const result of await Promise.allSettled(statements)) if (result.status === 'rejected') throw result.reason;
+    for (const result of await Promise.allSettled(this.#sent)) if (result.status === 'rejected') throw result.reason;
+  }
+
+  /** Whether there is anything for the audit, and so for the disk. */
+  get isAudited(): boolean {
+    return this.#head.seq > this.#start.seq;
+  }
+
+  /** For a statement that nothing waits for before `end`. On PostgreSQL it then costs no round trip of its own. */
+  #send(statement: Promise<unknown>): Promise<unknown> {
+    statement.catch(() => {});
+    this.#sent.push(statement);
+    return statement;
   }
 
   #transaction(onFirstQuery: () => void): Transaction {

@@ -3,6 +3,7 @@
 import { subscribe } from 'node:diagnostics_channel';
 import { writeSync } from 'node:fs';
 import { DatabaseSync } from '@photostructure/sqlite';
+import pg from 'pg';
 
 let steps = 0;
 
@@ -20,6 +21,13 @@ DatabaseSync.prototype = {
     super.exec(sql);
     if (sql === 'commit') step('after a commit');
   },
+};
+
+const { query } = pg.Client.prototype;
+pg.Client.prototype.query = function (sql, ...rest) {
+  if (sql !== 'commit') return query.call(this, sql, ...rest);
+  step('before a commit');
+  return query.call(this, sql, ...rest).finally(() => step('after a commit'));
 };
 
 const STAGES = { create: 'before the request', bodySent: 'after the request', headers: 'as the reply arrives' };

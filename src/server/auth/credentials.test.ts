@@ -6,6 +6,7 @@ import { reins } from '../../../test/support/cli.ts';
 import { MOCK_MODEL_KEY, startMockModel } from '../../../test/support/mock-model.ts';
 import { clientOf, cookiesFrom, startTestServer, useServer } from '../../../test/support/server.ts';
 import { chooseUser } from '../../../test/support/sign-in.ts';
+import { backUp } from '../../app/operations/backup.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../core/clock.ts';
 import { Credentials } from './credentials.ts';
 
@@ -111,6 +112,8 @@ test('no token, key or session is in a log, a reply, the audit or the database',
     const spy = vi.spyOn(console, level).mockImplementation((...values) => seen.push(inspect(values, { depth: 10 })));
     onTestFinished(() => spy.mockRestore());
   }
+  const logged = vi.spyOn(process.stderr, 'write').mockImplementation((line) => seen.push(line) > 0);
+  onTestFinished(() => logged.mockRestore());
   const model = await startMockModel();
   const own = await startTestServer({ definitions, org: site.org, env: model.env('anthropic') });
   onTestFinished(() => own.close().then(model.close));
@@ -144,6 +147,8 @@ test('no token, key or session is in a log, a reply, the audit or the database',
   replies.push(await browser.get('/api/stops'));
   expect(replies.at(-1).text).not.toContain('unforeseen');
 
+  // On PostgreSQL, the backup is the only file that has the database.
+  await backUp(own.reins.store, join(own.home, 'backup.db'));
   const files = readdirSync(own.home).map((name) => readFileSync(join(own.home, name), 'latin1'));
   expect([files.join().includes('secretive'), seen.join().includes('An unforeseen fault')]).toEqual([true, true]);
   const everything = [...seen, ...files, ...replies.map(({ text }) => text)].join();
