@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ReinsError } from '../../core/errors.ts';
 import { sha256 } from '../../core/json.ts';
 import { changesRecords, type Step, type StepOutcome, type StepState } from '../../core/plan.ts';
@@ -46,7 +47,11 @@ export async function loadStep(db: Db, call: Hashed, position: number): Promise<
 
 /** One step at a time, since a plan may hold a million rows. */
 export async function* stepsOf(db: Db, call: Hashed): AsyncGenerator<StoredStep> {
-  for (const position of call.plan.stepHashes.keys()) yield await loadStep(db, call, position);
+  for (const position of call.plan.stepHashes.keys()) {
+    // SQLite answers without waiting, so nothing else would let other callers in until the last step.
+    if (position > 0) await nextTurn();
+    yield await loadStep(db, call, position);
+  }
 }
 
 export function tallySteps(db: Db, callId: string): Promise<StepTally[]> {
