@@ -32,7 +32,7 @@ async function collectGarbage(): Promise<void> {
   try {
     await session.post('HeapProfiler.collectGarbage');
   } finally {
-    // Node deadlocks when a session ends inside its own reply.
+    // The inspector may still be delivering the reply.
     setImmediate(() => session.disconnect());
   }
 }
