@@ -5,6 +5,8 @@ import { auditRoutes } from './audit/routes.ts';
 import { chatRoutes } from './chat/routes.ts';
 import { debuggerRoutes } from './debugger/routes.ts';
 import { importRoutes } from './imports/routes.ts';
+import { insightRoutes } from './insights/routes.ts';
+import { setupRoutes } from './setup/routes.ts';
 import { rootRoute } from './shell/root-route.tsx';
 import { toolRoutes } from './tools/routes.ts';
 import { Loading, NotFound, PageFailure } from './ui/states.tsx';
@@ -18,6 +20,8 @@ const routeTree = rootRoute.addChildren([
   ...agentRoutes,
   ...debuggerRoutes,
   ...auditRoutes,
+  ...insightRoutes,
+  ...setupRoutes,
 ]);
 
 export const router = createRouter({

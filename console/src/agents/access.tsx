@@ -1,17 +1,19 @@
 import {
-  Button,
   Checkbox,
   Group,
   MultiSelect,
   Paper,
+  Select,
   SimpleGrid,
   Stack,
   Switch,
   TextInput,
   Title,
 } from '@mantine/core';
-import { type ReactNode, useState } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import { t } from '../i18n/i18n.ts';
+import { objectQuery, objectsQuery } from '../tools/queries.ts';
 import { Panel } from '../ui/panel.tsx';
 import { type Agent, type Editing, unlessEmpty } from './draft.ts';
 import { Names, Remove } from './inputs.tsx';
@@ -21,7 +23,7 @@ type ObjectAccess = NonNullable<Agent['access']>[string];
 
 export function AccessEditor({ agent, change, errorAt }: Editing): ReactNode {
   const { access } = agent;
-  const [object, setObject] = useState('');
+  const { data: objects = [] } = useQuery(objectsQuery);
   const put = (name: string, rule?: ObjectAccess): void => {
     const entries = Object.entries({ ...access, [name]: rule }).filter(([, kept]) => kept);
     change({ access: Object.fromEntries(entries) as Agent['access'] });
@@ -46,26 +48,16 @@ export function AccessEditor({ agent, change, errorAt }: Editing): ReactNode {
       ))}
       {access && (
         <>
-          <Group
-            component="form"
-            align="flex-end"
-            gap="xs"
-            onSubmit={(event) => {
-              event.preventDefault();
-              put(object, { operations: ['read'] });
-              setObject('');
-            }}
-          >
-            <TextInput
-              label={t('Object')}
-              placeholder="Account"
-              value={object}
-              onChange={(event) => setObject(event.target.value.trim())}
-            />
-            <Button type="submit" variant="default" disabled={!object || Object.hasOwn(access, object)}>
-              {t('Open this object')}
-            </Button>
-          </Group>
+          <Select
+            searchable
+            limit={100}
+            label={t('Open an object')}
+            maw="22rem"
+            key={Object.keys(access).length}
+            value={null}
+            data={objects.map(({ name }) => name).filter((name) => !Object.hasOwn(access, name))}
+            onChange={(name) => name && put(name, { operations: ['read'] })}
+          />
           <MultiSelect
             label={t('Tools allowed beyond these limits')}
             description={t('Reports, Apex and Flows cannot be narrowed, so they are withheld unless listed.')}
@@ -88,6 +80,7 @@ interface RuleProps extends Pick<Editing, 'errorAt'> {
 }
 
 function ObjectRule({ name, rule, onChange, errorAt }: RuleProps): ReactNode {
+  const known = useQuery(objectQuery(name)).data?.fields.map((field) => field.name) ?? [];
   const set = (keys: object): void => onChange({ ...rule, ...keys });
   return (
     <Paper role="group" aria-label={name} withBorder radius="md" p="md">
@@ -116,6 +109,7 @@ function ObjectRule({ name, rule, onChange, errorAt }: RuleProps): ReactNode {
         {rule.fields && (
           <Names
             label={t('Fields')}
+            data={known}
             value={rule.fields}
             error={errorAt('fields')}
             onChange={(fields = []) => set({ fields })}
@@ -124,6 +118,7 @@ function ObjectRule({ name, rule, onChange, errorAt }: RuleProps): ReactNode {
         <SimpleGrid cols={{ base: 1, sm: 2 }}>
           <Names
             label={t('Fields hidden from the model')}
+            data={known}
             value={rule.masked}
             error={errorAt('masked')}
             onChange={(masked) => set({ masked })}

@@ -1,7 +1,19 @@
-import { Button, Group, MultiSelect, NativeSelect, Paper, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import {
+  Autocomplete,
+  Button,
+  Group,
+  MultiSelect,
+  NativeSelect,
+  Paper,
+  SimpleGrid,
+  Stack,
+  TextInput,
+} from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { t } from '../i18n/i18n.ts';
+import { objectsQuery } from '../tools/queries.ts';
 import { Panel } from '../ui/panel.tsx';
 import { type Agent, type Editing, unlessEmpty } from './draft.ts';
 import { Names, Remove } from './inputs.tsx';
@@ -49,6 +61,7 @@ interface RuleProps extends Pick<Editing, 'errorAt'> {
 
 function RuleForm({ rule, tools, set, remove, errorAt }: RuleProps): ReactNode {
   const { approvers } = rule;
+  const { data: objects = [] } = useQuery(objectsQuery);
   return (
     <Paper role="group" aria-label={rule.name} withBorder radius="md" p="md">
       <Stack gap="sm">
@@ -63,12 +76,14 @@ function RuleForm({ rule, tools, set, remove, errorAt }: RuleProps): ReactNode {
           <Remove name={rule.name} onClick={remove} />
         </Group>
         <SimpleGrid cols={{ base: 1, sm: 3 }}>
-          <TextInput
+          <Autocomplete
+            limit={100}
             label={t('Object')}
             placeholder={t('Any')}
+            data={objects.map(({ name }) => name)}
             value={rule.object ?? ''}
             error={errorAt('object')}
-            onChange={(event) => set({ object: event.target.value.trim() || undefined })}
+            onChange={(name) => set({ object: name.trim() || undefined })}
           />
           <MultiSelect
             label={t('Operations')}

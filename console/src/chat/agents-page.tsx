@@ -1,6 +1,6 @@
 import { SimpleGrid, Text, Title } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { Link, useSearch } from '@tanstack/react-router';
+import { Link, Navigate, useSearch } from '@tanstack/react-router';
 import { ArrowRight, MessagesSquare } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { myAgentsQuery } from '../api/agents.ts';
@@ -16,6 +16,7 @@ export function AgentsPage(): ReactNode {
   const { user } = useMe();
   const { record } = useSearch({ from: '/chat' });
   const query = useQuery(myAgentsQuery);
+  if (user.admin && query.data?.length === 0 && !query.isFetching) return <Navigate to="/setup" replace />;
   return (
     <Page
       title={t('Hello, {{name}}', { name: user.name })}

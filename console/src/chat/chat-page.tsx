@@ -2,7 +2,7 @@ import { Badge, Box, Group, Stack, Title } from '@mantine/core';
 import { useDocumentTitle } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { useParams, useSearch } from '@tanstack/react-router';
-import { Crosshair, History, Lock, MessagesSquare, Plus, Wrench } from 'lucide-react';
+import { Crosshair, History, ListTree, Lock, MessagesSquare, Plus, Wrench } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { myAgentsQuery } from '../api/agents.ts';
 import { isUndoable } from '../api/calls.ts';
@@ -58,6 +58,11 @@ export function ChatPage(): ReactNode {
               leftSection={byHand ? <MessagesSquare size={14} /> : <Wrench size={14} />}
             >
               {byHand ? t('Chat') : t('Tools')}
+            </ButtonLink>
+          )}
+          {subject.id && me.user.admin && (
+            <ButtonLink {...quiet} to="/debugger/$id" params={{ id: subject.id }} leftSection={<ListTree size={14} />}>
+              {t('Debug')}
             </ButtonLink>
           )}
           <ButtonLink {...quiet} to="/chat" leftSection={<History size={14} />}>

@@ -1,7 +1,7 @@
-import { Code } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useMe } from '../api/session.ts';
 import { t } from '../i18n/i18n.ts';
+import { TextLink } from '../ui/links.tsx';
 import { Notice } from '../ui/states.tsx';
 
 export function NoModel(): ReactNode {
@@ -10,10 +10,9 @@ export function NoModel(): ReactNode {
     <Notice title={t('Chat needs a model. Until there is one, run the tools by hand.')}>
       {noModel?.code !== 'no_model' && <span>{noModel?.message}</span>}
       {user.admin ? (
-        <span>
-          {t('To add one, start Reins with these set:')} <Code>REINS_MODEL=anthropic:NAME</Code>{' '}
-          <Code>ANTHROPIC_API_KEY</Code>
-        </span>
+        <TextLink inherit underline="always" to="/settings">
+          {t('Set up the model')}
+        </TextLink>
       ) : (
         t('An admin can add one.')
       )}

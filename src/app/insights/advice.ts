@@ -13,7 +13,6 @@ export interface Advice {
   agent: string;
   /** A tool, or a picklist as `Object.Field`. */
   subject: string;
-  builtIn: boolean;
   /** How often it was called or looked up in the period. */
   uses: number;
   /** What the tool's schema, or the picklist's values, weigh in one request. */
@@ -50,7 +49,7 @@ export async function advise(
     const { provider, count } = await meterFor(agent.model ?? defaultModel);
     const schemas = tools.flatMap((tool): Omit<Advice, 'agent'>[] => {
       const [calls, tokens] = [byTool.get(tool.name)?.calls ?? 0, count(wireTool(provider, tool))];
-      const about = { subject: tool.name, builtIn: tool.kind === 'built-in', uses: calls, tokens };
+      const about = { subject: tool.name, uses: calls, tokens };
       if (tool.kind === 'system') return [];
       if (calls === 0 && longHeld(tool.name))
         return [{ ...about, kind: 'unused', savedTokens: tokens * spent.requests }];
@@ -85,9 +84,7 @@ function picklists({ prompt }: Agent, uses: Use[], spent: Sums): Omit<Advice, 'a
       return [];
     const tokens = Math.ceil(result_chars / calls / CHARS_PER_TOKEN);
     const savedTokens = calls * meanRequest(spent) - Math.max(0, spent.requests - calls) * tokens;
-    return savedTokens > 0
-      ? { kind: 'picklist', subject: picklist, builtIn: false, uses: calls, tokens, savedTokens }
-      : [];
+    return savedTokens > 0 ? { kind: 'picklist', subject: picklist, uses: calls, tokens, savedTokens } : [];
   });
 }
 

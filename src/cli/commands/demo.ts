@@ -49,7 +49,7 @@ async function inConsole(invocation: DemoInvocation, org: PracticeOrg): Promise<
     const { url, close } = await startServer(reins, { port, env, routes: demoRoutes(users) });
     const ended = invocation.interrupted();
     out.result(
-      { url, org: { url: org.url, users: org.users } },
+      { url, home: settings.home, org: { url: org.url, users: org.users } },
       lines([
         styled('bold', `The Reins demo is at ${url}`),
         'It uses a practice org on this machine. Ctrl-C ends it, and nothing is kept.',

@@ -36,7 +36,6 @@ const adviceSchema = schemaOf<Advice>('Advice', {
   kind: z.enum(['unused', 'heavy', 'picklist']),
   agent: text,
   subject: text,
-  builtIn: z.boolean(),
   uses: count,
   tokens: count,
   savedTokens: count,
