@@ -2,6 +2,7 @@ import type { Scenario } from '../frame/scenario.ts';
 import { access } from './access.ts';
 import { agentTurns } from './agent-turns.ts';
 import { auditSize, auditSizeOnPostgres } from './audit-size.ts';
+import { consoleLists, firstLoad } from './console.ts';
 import { http } from './http.ts';
 import { impactPanel } from './impact-panel.ts';
 import { importScale } from './import-scale.ts';
@@ -39,7 +40,9 @@ export const SCENARIOS: Scenario[] = [
   importSpeed,
   importScale,
   undo,
+  firstLoad,
   impactPanel,
+  consoleLists,
   // In production.
   nodes,
   auditSize,
