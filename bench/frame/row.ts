@@ -1,7 +1,7 @@
 import { median } from './measure.ts';
 
 /** A count, or one sample from each round. */
-export type Figure = number | number[];
+type Figure = number | number[];
 
 export interface Named {
   name: string;
@@ -56,7 +56,7 @@ export function describeRow(row: Row): string {
   return `${work}\n      ${figures.flatMap((cell, index) => (cell ? `${HEADINGS[index + 1]} ${cell}` : [])).join(' | ')}`;
 }
 
-export function middle(figure: Figure): number {
+function middle(figure: Figure): number {
   return typeof figure === 'number' ? figure : median(figure);
 }
 
