@@ -25,7 +25,7 @@ export type CallStatus = (typeof CALL_STATUSES)[number];
 
 const NEXT: Partial<Record<CallStatus, CallStatus[]>> = {
   pending: ['approved', 'denied', 'expired', 'cancelled'],
-  approved: ['sending', 'stale', 'expired', 'cancelled', 'failed'],
+  approved: ['sending', 'denied', 'stale', 'expired', 'cancelled', 'failed'],
   sending: ['succeeded', 'partial', 'failed', 'unknown'],
   unknown: ['succeeded', 'partial', 'failed'],
 };
@@ -69,7 +69,7 @@ export interface Call {
   args: Json;
   recordId?: string;
   conversationId?: string;
-  /** Who approved, denied or settled it: a user's id or, where no person was needed, `rule` or `read`. */
+  /** Who approved or denied it: a user's id or, where no person was needed, `rule` or `read`. */
   decidedBy?: string;
   /** The call that took its place when a person narrowed its card. */
   replacedBy?: string;

@@ -160,7 +160,8 @@ describe('writes', () => {
 
   test("another agent's open call for the same change does not lend its words", async () => {
     const Id = await create('Contact', { LastName: 'Vega' });
-    const first = await update(await agent(undefined, ['update_records']), 'Contact', { Id, Title: 'x' });
+    await agent(undefined, ['update_records'], { agent: 'wide' });
+    const first = await update(harness.as('admin', { agent: 'wide' }), 'Contact', { Id, Title: 'x' });
     const user = await agent({ Contact: { ...ALL, masked: ['LastName'] } }, ['update_records']);
     const second = await update(user, 'Contact', { Id, Title: 'x' });
     expect(first.text).toContain('Vega');

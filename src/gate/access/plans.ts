@@ -4,14 +4,13 @@ import {
   type LeftOutStep,
   type Plan,
   type PlanHeader,
-  type RecordsStep,
   type RowChange,
   type Step,
 } from '../../core/plan.ts';
 import { accessTo } from '../../definitions/access.ts';
 import type { OrgReader } from '../../salesforce/org.ts';
 import { readRecords } from '../../salesforce/records.ts';
-import { findCascades } from '../../tools/changes/cascades.ts';
+import { deletedBy, findCascades } from '../../tools/changes/cascades.ts';
 import { groupByObject } from '../../tools/changes/names.ts';
 import { checkAction, guardWatched } from './actions.ts';
 import { outsideAccess, type Policy } from './policy.ts';
@@ -25,12 +24,12 @@ export async function checkPlan(policy: Policy, org: OrgReader, { header, steps 
     if (step.transport === 'action') await checkAction(policy, org, header, step);
     checked.push(changesRecords(step) ? { ...step, rows: (await judgeRows(policy, org, step)).map(allowed) } : step);
   }
-  const deletes = checked.filter(changesRecords).filter(({ operation }) => operation === 'delete');
+  const doomed = deletedBy(checked);
   return {
     header: {
       ...header,
       ...(header.watched && { watched: await guardWatched(policy, org, header.watched) }),
-      ...(deletes.length > 0 && { notes: await checkCascades(policy, org, deletes) }),
+      ...(doomed.size > 0 && { notes: await checkCascades(policy, org, doomed) }),
     },
     steps: checked,
   };
@@ -95,11 +94,11 @@ function following(row: RowChange, moves: Moved[]): RowChange | undefined {
 }
 
 /** The tool saw only the open dependents, so they are looked for again. Returns what the card should say of them. */
-async function checkCascades(policy: Policy, org: OrgReader, deletes: RecordsStep[]): Promise<PlanHeader['notes']> {
-  const doomed = new Map<string, string[]>();
-  for (const { object, rows } of deletes) {
-    doomed.set(object, [...(doomed.get(object) ?? []), ...rows.flatMap(({ id }) => id ?? [])]);
-  }
+async function checkCascades(
+  policy: Policy,
+  org: OrgReader,
+  doomed: Map<string, string[]>,
+): Promise<PlanHeader['notes']> {
   const refusal = outsideAccess('Salesforce would also delete dependent records that this agent may not delete.');
   const { depthOf, uncounted, notes } = await findCascades(org, doomed);
   const whollyOpen = (name: string): boolean => policy.allows('delete', name) && !accessTo(policy.access, name)?.where;

@@ -4,8 +4,9 @@ import type { RecordsStep, RowChange } from '../../core/plan.ts';
 import { fieldOf, findField, matchText } from '../../salesforce/fields.ts';
 import type { FieldDescribe, OrgReader, OrgRecord } from '../../salesforce/org.ts';
 import { readRecords } from '../../salesforce/records.ts';
-import { valuesOf } from '../../tools/changes/names.ts';
+import { nameOf, namingFields, valuesOf } from '../../tools/changes/names.ts';
 import { notFound } from '../../tools/changes/rows.ts';
+import { MASKED } from '../../tools/kind.ts';
 import { sourcesOf } from './fields.ts';
 import { type OpenObject, outsideAccess, type Policy, type RowRule } from './policy.ts';
 
@@ -13,7 +14,7 @@ const STAMPS = ['LastModifiedDate', 'SystemModstamp'];
 
 /**
  * Each row as it may be stored, or why it may not be sent. A row gains the fields that the row rule read, so that it
- * goes stale when they change, and the true old values of masked fields, for its card.
+ * goes stale when they change, and its true name and old values where they are masked, for its card.
  */
 export async function judgeRows(
   policy: Policy,
@@ -31,9 +32,11 @@ export async function judgeRows(
   for (const name of touched) fieldOf(object.describe, name);
   const rule = object.rowRule();
   const masked = [...touched].filter((name) => object.masked.has(name));
-  if (!rule && masked.length === 0) return rows;
+  const naming = namingFields(object.describe);
+  const isNameMasked = naming.some((name) => object.masked.has(name));
+  if (!rule && masked.length === 0 && !isNameMasked) return rows;
 
-  const fields = [...(rule?.fields ?? []), ...masked];
+  const fields = [...(rule?.fields ?? []), ...masked, ...(isNameMasked ? naming : [])];
   const [records, taken] = await Promise.all([
     readRecords(org, { object: step.object, fields, values: rows.map(({ id }) => id ?? null) }),
     rule && takenKeys(org, object, step),
@@ -41,13 +44,16 @@ export async function judgeRows(
   const stored = new Map(records.map((record) => [record.Id, record]));
   const outcome = rule && new Outcome(object, rule, step, policy.bindings.userId);
   return rows.map((row) => {
+    const echoed = masked.find((name) => row.after[name] === MASKED);
+    if (echoed) return maskWritten(echoed);
     if (row.id === undefined) return taken?.has(row) ? keyTaken(step) : (outcome?.refusal(row) ?? row);
     const record = stored.get(row.id);
     if (!record || (rule && !rule.matches(record))) return notFound(step.object, [row.id]);
     const refusal = operation === 'update' ? outcome?.refusal(row, record) : undefined;
     const shown = masked.filter((name) => Object.hasOwn(row.before, name));
     const before = { ...row.before, ...valuesOf(record, shown) };
-    return refusal ?? { ...row, before, guard: { ...row.guard, ...valuesOf(record, rule?.fields ?? []) } };
+    const name = isNameMasked ? nameOf(object.describe, record) : row.name;
+    return refusal ?? { ...row, name, before, guard: { ...row.guard, ...valuesOf(record, rule?.fields ?? []) } };
   });
 }
 
@@ -59,6 +65,11 @@ async function takenKeys(org: OrgReader, { whole }: OpenObject, step: RecordsSte
   const found = await readRecords(org, { object: whole.name, fields: [key.name], by: key.name, values });
   const taken = new Set(found.map((record) => matchText(key, record[key.name])));
   return new Set(step.rows.filter(({ absentKey }) => absentKey != null && taken.has(matchText(key, absentKey))));
+}
+
+function maskWritten(field: string): ReinsError {
+  const message = `${MASKED} is not the value of ${field}, and would overwrite it.`;
+  return new ReinsError('input', 'invalid_value', message, 'Leave the field out to keep its value.');
 }
 
 function keyTaken({ matchKey }: RecordsStep): ReinsError {

@@ -14,13 +14,14 @@ import { hold } from '../plans/hold.ts';
 import type { CallRequest } from '../requests.ts';
 import { approveUnattended } from '../sending/decisions.ts';
 import { stoppedAtCommit } from '../stops.ts';
-import { ATTACHED_FILE, noteExposure, resultsOf } from '../untrusted/exposure.ts';
+import { ATTACHED_FILE, resultsOf } from '../untrusted/exposure.ts';
 import { markRows } from '../untrusted/mark.ts';
 import { UntrustedWatch } from '../untrusted/watch.ts';
+import { again, checkCall } from './again.ts';
 import { boundedArguments, checkArguments } from './arguments.ts';
 import { Attempt } from './attempt.ts';
-import { askedAgain, firstCall, keyOf, onceForKey } from './keys.ts';
-import { insertCall, loadCall, noSuchCall, type StoredCall } from './stored-call.ts';
+import { firstCall, keyOf, onceForKey } from './keys.ts';
+import { insertCall, loadCall, type StoredCall } from './stored-call.ts';
 import { ownCall } from './views.ts';
 
 /** Takes one call as far as it can go without a person. It throws only when nothing can be recorded. */
@@ -52,7 +53,7 @@ async function run(gate: GateContext, request: CallRequest, attempt: Attempt): P
   call.args = boundedArguments(request.args);
   attempt.key = keyOf(request, call.args);
   const first = attempt.key && (await firstCall(gate.store.db, attempt.key));
-  if (first) return again(gate, call, first, 'key');
+  if (first) return again(gate, call, await ownCall(gate, first.userId, first.id), 'key');
 
   if (call.tool === 'call_tool') {
     const inner = await checkArguments(SYSTEM_TOOLS.call_tool.inputSchema, call.args);
@@ -62,7 +63,7 @@ async function run(gate: GateContext, request: CallRequest, attempt: Attempt): P
   const snapshot = await gate.snapshot();
   assertRunning(snapshot, call);
   const admission = await admit(gate, snapshot, request, attempt.observe);
-  if (call.tool === 'check_call') return checkCall(gate, call);
+  if (call.tool === 'check_call') return checkCall(gate, admission, call);
   if (call.tool === 'find_tools') {
     const { query } = await checkArguments(SYSTEM_TOOLS.find_tools.inputSchema, call.args);
     return release(gate, admission, attempt, await findTools(await buildOffer(gate, admission), String(query)));
@@ -131,27 +132,5 @@ function release(
       await insertCall(tx, call, attempt.key !== undefined);
       return call;
     });
-  });
-}
-
-async function checkCall(gate: GateContext, asking: StoredCall): Promise<StoredCall> {
-  const { args, userId, agent } = asking;
-  const id = String((await checkArguments(SYSTEM_TOOLS.check_call.inputSchema, args)).id);
-  const checked = await ownCall(gate, userId, id);
-  if (checked.agent !== agent || checked.plan?.header.undo) throw noSuchCall(id);
-  return again(gate, asking, checked, 'check_call');
-}
-
-/** The earlier call's text reaches a model once more, perhaps in another conversation. */
-async function again(
-  gate: GateContext,
-  asking: StoredCall,
-  earlier: StoredCall,
-  by: 'key' | 'check_call',
-): Promise<StoredCall> {
-  const current = await ownCall(gate, earlier.userId, earlier.id);
-  return gate.store.commit((tx) => {
-    noteExposure(tx, asking, current.untrusted);
-    return askedAgain(tx, current, by);
   });
 }

@@ -7,8 +7,12 @@ import type { CallRow } from '../../store/tables.ts';
 import type { Transaction } from '../../store/transaction.ts';
 import type { Charge } from '../budgets/charges.ts';
 import type { Cost } from '../budgets/ledger.ts';
+import type { Session } from '../requests.ts';
 import type { Review } from '../rules/review.ts';
 import { noteExposure } from '../untrusted/exposure.ts';
+
+/** Of a person's reason for a decision. */
+export const MAX_NOTE_LENGTH = 2000;
 
 /** A plan once its steps are stored. */
 export interface FrozenPlan {
@@ -33,13 +37,18 @@ export interface StoredCall extends Call {
   despiteStops?: boolean | undefined;
   /** The sources of the untrusted text in `text`. */
   untrusted?: string[] | undefined;
+  /** The other agents and conversations that asked for the same change, and were answered with this call. */
+  sharedWith?: Pick<Session, 'agent' | 'conversationId'>[];
+  /** Its outcome is a person's word, which a late reply from the org overrules. */
+  ruled?: boolean | undefined;
   charge?: Charge | undefined;
   lease?: { owner: string; until: number } | undefined;
 }
 
 export type PlannedCall = StoredCall & { plan: FrozenPlan };
 
-export function toCall({ plan, continuation, untrusted, charge, despiteStops, lease, ...call }: StoredCall): Call {
+export function toCall(stored: StoredCall): Call {
+  const { plan, continuation, untrusted, sharedWith, ruled, charge, despiteStops, lease, ...call } = stored;
   return call;
 }
 
@@ -152,7 +161,7 @@ export async function moveCall<T extends StoredCall>(
   changes: Partial<StoredCall> & Pick<Call, 'status' | 'text'>,
   by: string = call.userId,
 ): Promise<T> {
-  if (!canMove(call.status, changes.status))
+  if (!canMove(call.ruled ? 'unknown' : call.status, changes.status))
     throw new Error(`A call cannot go from ${call.status} to ${changes.status}.`);
   const moved = await updateCall(tx, call, { error: undefined, lease: undefined, ...changes });
   const { decidedBy, error, text } = moved;

@@ -78,7 +78,10 @@ export function assignedTool({ agent, snapshot }: Admission, name: string): Tool
   const tool = assigned ? snapshot.catalog.tools.get(name) : undefined;
   if (tool) return tool;
   if (assigned) throw new ReinsError('agent', 'tool_retired', `The tool ${name} was retired.`, 'Use another tool.');
-  const next = suggest(name, agent.tools, 'Use one of the tools on offer.');
+  // A real tool's name is no misspelling, and the nearest name would do something else.
+  const next = snapshot.catalog.tools.has(name)
+    ? 'Tell the user that this agent cannot do that. An admin can assign the tool.'
+    : suggest(name, agent.tools, 'Use one of the tools on offer.');
   throw new ReinsError('agent', 'tool_not_assigned', `The agent ${agent.name} has no tool "${name}".`, next);
 }
 

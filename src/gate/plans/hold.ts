@@ -2,25 +2,24 @@ import { ReinsError } from '../../core/errors.ts';
 import type { Json } from '../../core/json.ts';
 import { changesRecords, type Plan } from '../../core/plan.ts';
 import type { Transaction } from '../../store/transaction.ts';
-import { twinWithinAccess } from '../access/twins.ts';
 import type { Attempt } from '../calls/attempt.ts';
-import { askedAgain, onceForKey } from '../calls/keys.ts';
-import { endWithout, insertCall, loadPlanned, type StoredCall } from '../calls/stored-call.ts';
+import { onceForKey } from '../calls/keys.ts';
+import { insertCall, type StoredCall } from '../calls/stored-call.ts';
 import type { GateContext } from '../context.ts';
 import type { Admission } from '../offer/admission.ts';
-import { RULES_CHANGED } from '../rules/review.ts';
-import { settleLapsed } from '../sending/lapses.ts';
 import { stoppedAtCommit } from '../stops.ts';
-import { noteExposure } from '../untrusted/exposure.ts';
-import { type Examined, examine, type StepKeeper } from './examine.ts';
+import { examine, type StepKeeper } from './examine.ts';
 import { emptyCall, pendingCall } from './pending.ts';
 import { stepsOf } from './steps.ts';
+import { openTwin } from './twins.ts';
 
 interface HoldOptions {
   /** The call's arguments in their declared types, for the rules. */
   args?: Json;
   /** A reversal answers to no budget, and always waits for a person. */
   undo?: boolean;
+  /** Commits together with the held call, or not at all. */
+  onHeld?: (tx: Transaction, held: StoredCall) => Promise<void>;
 }
 
 /**
@@ -32,7 +31,7 @@ export async function hold(
   admission: Admission,
   attempt: Attempt,
   plan: Plan,
-  { args = attempt.call.args, undo = false }: HoldOptions = {},
+  { args = attempt.call.args, undo = false, onHeld }: HoldOptions = {},
 ): Promise<StoredCall> {
   const { store } = gate;
   const targets = new Set(plan.header.watched?.map(({ id }) => id));
@@ -58,12 +57,9 @@ export async function hold(
     call = await store.commit(async (tx) => {
       const stopped = await stoppedAtCommit(tx, attempt.call, admission.snapshot);
       if (stopped) throw ReinsError.from(stopped);
-      return onceForKey(tx, attempt.key, async () => {
-        const open = examined.size > 0 && (await openTwin(tx, attempt.call, examined));
-        if (open) {
-          noteExposure(tx, attempt.call, open.untrusted);
-          return askedAgain(tx, twinWithinAccess(open, plan.header), 'intent');
-        }
+      const held = await onceForKey(tx, attempt.key, async () => {
+        const twin = examined.size > 0 && (await openTwin(tx, attempt.call, examined));
+        if (twin) return twin;
         const unmarked =
           examined.size > 0
             ? await pendingCall(tx, { gate, admission, attempt, undo }, examined)
@@ -73,6 +69,8 @@ export async function hold(
         await indexRecords(tx, fresh.id, [...targets]);
         return fresh;
       });
+      await onHeld?.(tx, held);
+      return held;
     });
     return call;
   } finally {
@@ -95,27 +93,4 @@ async function discardSteps({ db }: Transaction, callId: string): Promise<void> 
   // A commit whose acknowledgement was lost may have stored the call after all.
   const stored = db.selectFrom('calls').select('id').where('id', '=', callId);
   await db.deleteFrom('steps').where('call_id', '=', callId).where('call_id', 'not in', stored).execute();
-}
-
-async function openTwin(
-  tx: Transaction,
-  asking: StoredCall,
-  { plan, review }: Examined,
-): Promise<StoredCall | undefined> {
-  const row = await tx.db.selectFrom('calls').select('id').where('open_intent', '=', plan.intentKey).executeTakeFirst();
-  const twin = row && (await settleLapsed(tx, await loadPlanned(tx.db, row.id)));
-  if (twin?.status === 'unknown') {
-    throw new ReinsError(
-      'policy',
-      'outcome_unknown',
-      `The same change was sent as call ${twin.id}, and nobody knows yet whether it was applied.`,
-      'Do not retry. Ask the user to look in Salesforce and settle that call.',
-    );
-  }
-  const sameAsker = twin?.agent === asking.agent && twin.tool === asking.tool;
-  if (sameAsker && twin.status === 'pending' && twin.plan.review.rules !== review.rules) {
-    await endWithout(tx, { ...twin, replacedBy: asking.id }, 'cancelled', RULES_CHANGED);
-    return undefined;
-  }
-  return twin && ['pending', 'approved', 'sending'].includes(twin.status) ? twin : undefined;
 }

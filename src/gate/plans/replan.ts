@@ -1,5 +1,8 @@
 import { ReinsError } from '../../core/errors.ts';
-import { changesRecords, type Step } from '../../core/plan.ts';
+import { changesRecords, type Plan, type Step } from '../../core/plan.ts';
+import type { OrgReader } from '../../salesforce/org.ts';
+import type { Transaction } from '../../store/transaction.ts';
+import { deletedBy, findCascades } from '../../tools/changes/cascades.ts';
 import { checkArguments } from '../calls/arguments.ts';
 import { Attempt } from '../calls/attempt.ts';
 import { enter, recordFailure } from '../calls/enter.ts';
@@ -30,7 +33,10 @@ export async function renew(gate: GateContext, userId: string, id: string): Prom
   return enter(gate, call, call);
 }
 
-/** Replaces a held call by a new one with only some of its card's changes, given by position. */
+/**
+ * Replaces a held call by a new one with only some of its card's changes, given by position. If the new one is refused,
+ * the old one goes on waiting.
+ */
 export async function revise(gate: GateContext, userId: string, id: string, keep: number[]): Promise<StoredCall> {
   const call = (await ownCall(gate, userId, id)) as PlannedCall;
   if (call.plan?.header.undo) {
@@ -44,27 +50,39 @@ export async function revise(gate: GateContext, userId: string, id: string, keep
     throw new ReinsError('input', 'not_revisable', message, 'Deny it, and ask for what you want.');
   }
   if (kept.size === shown.length) return call;
+  const admission = await admit(gate, await gate.snapshot(), call);
+  const { inputSchema } = await usable(gate, admission, assignedTool(admission, call.tool));
+  const args = await checkArguments(inputSchema, call.args);
+  const plan = await narrowed(gate, admission.org, call, kept);
+  const attempt = new Attempt(call, gate.store.clock());
+  attempt.earlier = call;
+  Object.assign(attempt.call, { args: call.args, toolVersion: call.toolVersion, category: call.category });
+  const onHeld = async (tx: Transaction, held: StoredCall): Promise<void> => {
+    const latest = await loadPlanned(tx.db, id);
+    if (latest.status !== 'pending') throw new ReinsError('input', 'not_revisable', `Call ${id} is ${latest.status}.`);
+    const message = `The user kept ${kept.size} of its ${shown.length} changes, as call ${held.id}.`;
+    await endWithout(tx, { ...latest, replacedBy: held.id }, 'cancelled', {
+      code: 'revised',
+      layer: 'policy',
+      message,
+    });
+  };
+  return hold(gate, admission, attempt, plan, { args, onHeld }).catch((error) => recordFailure(gate, attempt, error));
+}
+
+async function narrowed(gate: GateContext, org: OrgReader, call: PlannedCall, kept: Set<number>): Promise<Plan> {
   const steps: Step[] = [];
   let position = 0;
   for await (const { step } of stepsOf(gate.store.db, call)) {
     steps.push(changesRecords(step) ? { ...step, rows: step.rows.filter(() => kept.has(position++)) } : step);
   }
-  const admission = await admit(gate, await gate.snapshot(), call);
-  const attempt = new Attempt(call, gate.store.clock());
-  attempt.earlier = call;
-  const { inputSchema } = await usable(gate, admission, assignedTool(admission, call.tool));
-  const args = await checkArguments(inputSchema, call.args);
-  Object.assign(attempt.call, { args: call.args, toolVersion: call.toolVersion, category: call.category });
-  await gate.store.commit(async (tx) => {
-    const latest = await loadPlanned(tx.db, id);
-    if (latest.status !== 'pending') throw new ReinsError('input', 'not_revisable', `Call ${id} is ${latest.status}.`);
-    const message = `The user kept ${kept.size} of its ${shown.length} changes, as call ${attempt.call.id}.`;
-    const replaced = { ...latest, replacedBy: attempt.call.id };
-    await endWithout(tx, replaced, 'cancelled', { code: 'revised', layer: 'policy', message });
-  });
   const { intent, title, ...rest } = call.plan.header;
   const header = { ...rest, narrowed: true, title: { ...title, values: { ...title.values, count: kept.size } } };
-  return hold(gate, admission, attempt, { header, steps }, { args }).catch((error) =>
-    recordFailure(gate, attempt, error),
-  );
+  const doomed = deletedBy(steps);
+  if (doomed.size === 0) return { header, steps };
+  const { notes, depthOf } = await findCascades(org, doomed);
+  const lost = call.card?.changes.find(({ id = '' }, at) => !kept.has(at) && depthOf.has(id));
+  if (!lost) return { header: { ...header, notes }, steps };
+  const message = `${lost.objectLabel} ${lost.name ?? lost.id} would still be deleted, along with a record that you kept.`;
+  throw new ReinsError('input', 'not_revisable', message, 'Drop the record that it belongs to as well.');
 }

@@ -207,7 +207,7 @@ class Sending {
     const mine = await stillMine(tx, this.#call);
     // Without the lease there is nothing to decide, unless a late reply has just cleared up an `unknown`.
     const stored = mine ?? (await loadPlanned(tx.db, this.#call.id));
-    if (!mine && stored.status !== 'unknown') return stored;
+    if (!mine && stored.status !== 'unknown' && !stored.ruled) return stored;
     if (mine && !problem && hasRunOut(mine, tx.now)) return stored;
     const call = {
       ...stored,

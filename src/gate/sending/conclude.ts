@@ -23,20 +23,21 @@ export function totalsOf(tallies: StepTally[]): Totals {
 /** Derives a call's outcome from its steps, once none of them can be sent any more. */
 export async function conclude(tx: Transaction, call: PlannedCall): Promise<PlannedCall> {
   const tallies = await tallySteps(tx.db, call.id);
+  const totals = totalsOf(tallies);
+  if (call.ruled && totals.unknown > 0) return call;
   const troubled = tallies.filter(({ size, succeeded }) => succeeded < size);
   const unknownFirst = troubled.toSorted((a, b) => Number(b.state === 'unknown') - Number(a.state === 'unknown'));
   const steps: StoredStep[] = [];
   for (const { position } of call.plan.header.lane ? unknownFirst.slice(0, TROUBLED_STEPS_READ) : tallies) {
     steps.push(await loadStep(tx.db, call, position));
   }
-  const totals = totalsOf(tallies);
   const worded = wordOutcome(call, totals, steps);
   const untrusted = [
     ...new Set([...(call.untrusted ?? []), ...((steps.some(hasAnswered) && call.plan.outputs) || [])]),
   ];
-  noteExposure(tx, call, untrusted);
+  for (const told of [call, ...(call.sharedWith ?? [])]) noteExposure(tx, { ...told, userId: call.userId }, untrusted);
   const charge = await giveBack(tx, call, totals.succeeded + totals.unknown, call.progress?.total ?? 0);
-  const outcome = { ...worded, text: markWhole(worded.text, untrusted), untrusted, charge };
+  const outcome = { ...worded, text: markWhole(worded.text, untrusted), untrusted, charge, ruled: undefined };
   return outcome.status === call.status ? updateCall(tx, call, outcome) : moveCall(tx, call, outcome);
 }
 

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Problem, ReinsError, toProblem } from '../../core/errors.ts';
 import { log } from '../../core/log.ts';
 import type { Transaction } from '../../store/transaction.ts';
-import { giveBack } from '../budgets/charges.ts';
 import {
   endWithout,
   loadPlanned,
+  MAX_NOTE_LENGTH,
   moveCall,
   noSuchCall,
   type PlannedCall,
@@ -17,7 +17,7 @@ import { assertApprover, isApprover, needsSecondPerson } from '../rules/approver
 import { stoppedAtCommit } from '../stops.ts';
 import { carryOut, takeOver } from './carry-out.ts';
 import { settleLapsed } from './lapses.ts';
-import { newLease } from './lease.ts';
+import { hasRunOut, newLease } from './lease.ts';
 
 export interface ApproveOptions {
   /** The digest on the card that the person saw. */
@@ -25,10 +25,6 @@ export interface ApproveOptions {
   /** With `false` it returns once the approval is stored, and the sending goes on in the background. */
   wait?: boolean | undefined;
 }
-
-export type Ruling = 'succeeded' | 'failed' | 'partial';
-
-const MAX_NOTE_LENGTH = 2000;
 
 /** Approving twice is harmless: the second caller gets the outcome of the first. */
 export async function approve(
@@ -82,35 +78,12 @@ export async function deny(gate: GateContext, userId: string, id: string, reason
   }
   return gate.store.commit(async (tx) => {
     const call = await loadPlanned(tx.db, id);
-    if (call.status !== 'pending') return call;
+    // An approved call that nobody is sending could otherwise go out days later, against its user's wish.
+    const withdrawn = own && call.status === 'approved' && hasRunOut(call, tx.now);
+    if (call.status !== 'pending' && !withdrawn) return call;
     const message = `The ${own ? 'user' : 'approver'} denied it${reason ? `: ${reason.slice(0, MAX_NOTE_LENGTH)}` : '.'}`;
     const next = 'Do not propose it again unless the user asks.';
     return endWithout(tx, call, 'denied', { code: 'denied', layer: 'policy', message, next }, userId);
-  });
-}
-
-/** A person's ruling on an `unknown` call, after they have looked in Salesforce. */
-export async function settle(
-  gate: GateContext,
-  userId: string,
-  id: string,
-  status: Ruling,
-  note = '',
-): Promise<StoredCall> {
-  const seen = await visibleCall(gate, userId, id);
-  if (seen.userId !== userId && !(await gate.actor(userId)).user.admin) {
-    throw new ReinsError('policy', 'not_admin', "Only an admin can settle another person's call.");
-  }
-  return gate.store.commit(async (tx) => {
-    const call = await loadPlanned(tx.db, id);
-    if (call.status !== 'unknown') {
-      throw new ReinsError('input', 'not_unknown', `Call ${id} is ${call.status}; only an unknown one can be settled.`);
-    }
-    const text = `Call ${id} was settled by a person as ${status}. ${note.slice(0, MAX_NOTE_LENGTH)}`.trim();
-    const error: Problem | undefined =
-      status === 'succeeded' ? undefined : { code: 'settled', layer: 'reins', message: text };
-    const charge = status === 'failed' ? await giveBack(tx, call, 0, 1) : call.charge;
-    return moveCall(tx, call, { status, text, error, charge }, userId);
   });
 }
 

@@ -66,7 +66,7 @@ export function leftOutText({ counts, rejected, undoes }: Card): string {
   return `Unchanged: ${counts.unchanged}. ${undoes ? 'Left alone' : 'Rejected'}: ${counts.rejected}.${examples.join('')}`;
 }
 
-function countsText({ notSent, ...totals }: Totals): string {
+export function countsText({ notSent, ...totals }: Totals): string {
   const counts = Object.entries({ ...totals, 'not sent': notSent }).filter(([, count]) => count > 0);
   return `Rows: ${counts.map(([name, count]) => `${count} ${name}`).join(', ')}.`;
 }

@@ -98,14 +98,13 @@ test('so are searches, records, reports, Flows, files, and a name in a title', a
   }
 });
 
-test('a later page, a repeated key and check_call each count as reading it again', async () => {
+test('a later page and a repeated key each count as reading it again', async () => {
   const user = h.as('admin');
   const soql = 'SELECT Subject FROM Case';
   const first = await user.call('query_records', { soql }, { key: 'once' });
   for (const again of [
     () => user.call('query_records', { soql, cursor: first.id }),
     () => user.call('query_records', { soql }, { key: 'once' }),
-    () => user.call('check_call', { id: first.id }),
   ]) {
     h.advance(DAY);
     expect(await isExposed(user)).toBe(false);

@@ -1,4 +1,5 @@
 import { type Phrase, phrase } from '../../core/phrase.ts';
+import { changesRecords, type Step } from '../../core/plan.ts';
 import { type ObjectDescribe, type OrgReader, type QueryPage, undefinedIfRefused } from '../../salesforce/org.ts';
 import { listLiteral } from '../../salesforce/soql/literals.ts';
 
@@ -20,6 +21,16 @@ export interface Cascades {
 interface Branch {
   child: string;
   soql: string;
+}
+
+/** The ids that these steps delete, by object. */
+export function deletedBy(steps: Step[]): Map<string, string[]> {
+  const doomed = new Map<string, string[]>();
+  for (const { operation, object, rows } of steps.filter(changesRecords)) {
+    if (operation !== 'delete' || rows.length === 0) continue;
+    doomed.set(object, [...(doomed.get(object) ?? []), ...rows.flatMap(({ id }) => id ?? [])]);
+  }
+  return doomed;
 }
 
 /** Counts, level by level, the records that Salesforce would delete along with these. */
