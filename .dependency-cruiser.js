@@ -51,7 +51,7 @@ const rules = [
   {
     name: 'practice-org-is-only-started',
     comment: 'Reins reaches the practice org over HTTP. Only the commands that start it import it.',
-    from: { path: '^src/', pathNot: [TESTS, '^src/cli/commands/(demo|practice-org|test)\\.ts$'] },
+    from: { path: '^src/', pathNot: [TESTS, '^src/cli/commands/(demo|init|practice-org|test)\\.ts$'] },
     to: { path: '^practice-org/' },
   },
   {

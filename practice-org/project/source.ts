@@ -5,6 +5,8 @@ import type { Skipped } from '../schema/model.ts';
 import { parseXml, type Xml } from './xml.ts';
 
 const MAX_FILE_MEGABYTES = 50;
+/** Metadata for the practice org alone. It is no package directory, so it is never deployed. */
+const PRACTICE_ONLY = 'practice-org';
 
 const manifestSchema = z.object({
   name: z.string().optional(),
@@ -55,6 +57,7 @@ export class Source {
       if (this.exists(folder)) this.#collect(folder, visited);
       else this.skip(folder, 'sfdx-project.json names this folder, but it is not there');
     }
+    if (this.exists(PRACTICE_ONLY)) this.#collect(PRACTICE_ONLY, visited);
   }
 
   #collect(entry: string, visited: Set<string>): void {

@@ -1,6 +1,6 @@
 import type { Call } from '../core/call.ts';
 import type { Card } from '../core/card.ts';
-import type { Agent } from '../definitions/catalog.ts';
+import type { Agent, Catalog } from '../definitions/catalog.ts';
 import type { OrgReader } from '../salesforce/org.ts';
 import { agentReader } from './access/govern.ts';
 import { enter } from './calls/enter.ts';
@@ -12,6 +12,7 @@ import { type Download, type DownloadKind, download } from './downloads/download
 import { admit, agentsFor, assertRunning } from './offer/admission.ts';
 import { buildOffer } from './offer/offer.ts';
 import { type PreviewRequest, preview } from './plans/preview.ts';
+import { type Rehearsal, rehearse } from './plans/rehearse.ts';
 import { renew, revise } from './plans/replan.ts';
 import type { CallFilter, CallRequest, Offer, Session, UndoRequest } from './requests.ts';
 import { isApprover } from './rules/approvers.ts';
@@ -66,6 +67,11 @@ export class Gate {
   /** Runs an admin's unsaved read. Like `call`, it is recorded, and answers a refusal with a refused call. */
   trial(request: TrialRequest): Promise<Call> {
     return this.#context.track(trial(this.#context, request)).then(toCall);
+  }
+
+  /** How an earlier call would go with other definitions. Nothing is sent or stored. It is for admins. */
+  rehearse(callId: string, catalog: Catalog): Promise<Rehearsal> {
+    return rehearse(this.#context, callId, catalog);
   }
 
   get(userId: string, id: string): Promise<Call> {

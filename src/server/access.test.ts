@@ -91,6 +91,8 @@ const ROWS = {
   deployButtons: [ADMINS, () => ({ body: { ...agent, objects: ['Case'] } })],
   importTools: [ADMINS, () => reins(['deploy'], site.env).then(() => ({ body: { check: true } }))],
   getAgentImpact: [ADMINS, () => ({ params: agent })],
+  replayCalls: [ADMINS, () => ({ body: { definitions: [{ ...agent, tools: ['get_current_user'] }] } })],
+  getConversationAsCases: [OWNER_OR_VIEW_ALL, async () => ({ params: await conversation() })],
   getUnsavedImpact: [ADMINS, () => ({ body: { definition: { tool: 'get_record', kind: 'built-in' } } })],
   previewCard: [ADMINS, () => ({ params: agent, body: newCases() })],
   listObjects: [ADMINS],

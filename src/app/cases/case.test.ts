@@ -1,11 +1,10 @@
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
 import { readSources } from '../../definitions/files.ts';
 import { readYaml } from '../../definitions/read-yaml.ts';
-import { caseSchema } from './case.ts';
+import { casesJsonSchema } from './case.ts';
 
-const schema = { title: 'A Reins test case', ...z.toJSONSchema(caseSchema, { target: 'draft-7', io: 'input' }) };
+const schema = casesJsonSchema();
 
 test('schema/cases.json is current (to update it: npm run docs)', async () => {
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot('../../../schema/cases.json');

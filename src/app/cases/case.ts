@@ -109,3 +109,8 @@ export type Step = Case['steps'][number];
 export type TextExpectation = z.output<typeof text>;
 export type OutcomeExpectation = z.output<typeof outcome>;
 export type AnswerExpectation = z.output<typeof answer>;
+
+/** For editors. It is draft 7, which they support best. */
+export function casesJsonSchema(): object {
+  return { title: 'A Reins test case', ...z.toJSONSchema(caseSchema, { target: 'draft-7', io: 'input' }) };
+}

@@ -36,7 +36,12 @@ export async function conversationAsCases(
   const begun = Math.floor(Date.parse(createdAt) / 1000) * 1000;
   for (const id of idsIn([recordId ?? '', said, made.map(({ args }) => args)])) await named.add(id, begun);
 
-  const writer = new StepWriter(named, user, made, messages.flatMap(({ files }) => files));
+  const writer = new StepWriter(
+    named,
+    user,
+    made,
+    messages.flatMap(({ files }) => files),
+  );
   const shared = {
     agent,
     user,
@@ -113,7 +118,9 @@ class StepWriter {
     const call = this.#calls.get(callId);
     if (!call) return [];
     if (call.category === 'read') return status === 'succeeded' ? [call.tool] : [];
-    const lasting = Object.entries(argumentsOf(call)).filter(([key, value]) => key !== 'file' && this.#named.covers(value));
+    const lasting = Object.entries(argumentsOf(call)).filter(
+      ([key, value]) => key !== 'file' && this.#named.covers(value),
+    );
     return [{ tool: call.tool, args: this.#written(Object.fromEntries(lasting)), status }];
   }
 

@@ -72,7 +72,9 @@ export class StandInRecords {
     const record = { ...now, ...earlier };
     const nameField = nameFieldOf(object)?.name;
     if (nameField && (await this.#org.user()).org.environment === 'practice') {
-      return { query: literally(`SELECT Id FROM ${object.name} WHERE ${nameField} = ${quote(String(record[nameField]))}`) };
+      return {
+        query: literally(`SELECT Id FROM ${object.name} WHERE ${nameField} = ${quote(String(record[nameField]))}`),
+      };
     }
     const fields: Record<string, Json> = {};
     for (const field of object.fields) {

@@ -23,7 +23,12 @@ const PLAIN_TYPES: Record<string, string> = {
   datetime: 'DateTime',
   time: 'Time',
 };
-const NUMBER_TYPES: Record<string, string> = { double: 'Number', int: 'Number', currency: 'Currency', percent: 'Percent' };
+const NUMBER_TYPES: Record<string, string> = {
+  double: 'Number',
+  int: 'Number',
+  currency: 'Currency',
+  percent: 'Percent',
+};
 const LONGEST_TEXT_AREA = 255;
 
 /** The content of a custom field's metadata file, or nothing for a type that the practice org lacks. */
@@ -67,10 +72,18 @@ function typeOf(field: FullDescribe, parent: Parent | undefined): object | undef
 function lookup({ cascadeDelete, restrictedDelete, nillable, updateable }: FullDescribe, parent: Parent): object {
   const link = { referenceTo: parent.object, relationshipName: parent.relationshipName };
   if (cascadeDelete && !nillable) return { type: 'MasterDetail', ...link, reparentableMasterDetail: updateable };
-  return { type: 'Lookup', ...link, deleteConstraint: cascadeDelete ? 'Cascade' : restrictedDelete ? 'Restrict' : 'SetNull' };
+  return {
+    type: 'Lookup',
+    ...link,
+    deleteConstraint: cascadeDelete ? 'Cascade' : restrictedDelete ? 'Restrict' : 'SetNull',
+  };
 }
 
 export function valuesOf({ picklistValues }: FieldDescribe): { fullName: string; label: string; default: boolean }[] {
   const active = picklistValues.filter((entry) => entry.active);
-  return active.map(({ value, label, defaultValue }) => ({ fullName: value, label: label ?? value, default: defaultValue }));
+  return active.map(({ value, label, defaultValue }) => ({
+    fullName: value,
+    label: label ?? value,
+    default: defaultValue,
+  }));
 }

@@ -44,13 +44,21 @@ export async function initialize(path: string, shapeOf?: (own: string[]) => Prom
   add(folder, { 'schema/definitions.json': json(definitionsSchema()), 'schema/cases.json': json(casesJsonSchema()) });
   if (!project) add(join(folder, 'org'), emptyProject(basename(folder)));
   // In a team's project the shape goes where only the practice org looks, so that it is never deployed.
-  const borrowed = Object.entries(shape?.files ?? {}).filter(([name]) => !own.some((file) => file.endsWith(`/${name}`)));
+  const borrowed = Object.entries(shape?.files ?? {}).filter(
+    ([name]) => !own.some((file) => file.endsWith(`/${name}`)),
+  );
   add(project ? join(project, 'practice-org') : join(folder, 'org/force-app'), Object.fromEntries(borrowed));
   add(folder, { [PACKED_REINS]: await packReins() });
   add(repository, { '.github/workflows/reins.yml': workflowFor(relative(repository, folder)) });
 
-  const result: Initialized = { folder: relative('.', folder) || '.', written: [], kept: [], notes: shape?.notes ?? [] };
-  for (const [file, content] of files) result[(await writeNew(file, content)) ? 'written' : 'kept'].push(relative('.', file));
+  const result: Initialized = {
+    folder: relative('.', folder) || '.',
+    written: [],
+    kept: [],
+    notes: shape?.notes ?? [],
+  };
+  for (const [file, content] of files)
+    result[(await writeNew(file, content)) ? 'written' : 'kept'].push(relative('.', file));
   return result;
 }
 

@@ -57,7 +57,11 @@ class ShapeTaker {
     }
     const types = object.recordTypeInfos.filter(({ master }) => !master);
     for (const { developerName: fullName, name: label } of types) {
-      this.#add(['objects', name, 'recordTypes', fullName], 'recordType', 'RecordType', { fullName, active: true, label });
+      this.#add(['objects', name, 'recordTypes', fullName], 'recordType', 'RecordType', {
+        fullName,
+        active: true,
+        label,
+      });
     }
     const access = accessTo(object, taken, types);
     this.#add(['permissionsets', `Practice_${name.replace(/_+/g, '_')}`], 'permissionset', 'PermissionSet', access);
@@ -68,8 +72,10 @@ class ShapeTaker {
     const shape = fieldShape(field, parent);
     const note = (words: string): void => void this.notes.push(`${object.name}.${field.name} ${words}.`);
     if (!shape) note(`is left out: the practice org has no fields of type ${field.type}`);
-    else if (field.type === 'reference' && !parent) note(`is text, as ${field.referenceTo.join(' or ')} was not chosen`);
-    else if (field.calculated && !('formula' in shape)) note('is a plain field, as the org does not say how it is computed');
+    else if (field.type === 'reference' && !parent)
+      note(`is text, as ${field.referenceTo.join(' or ')} was not chosen`);
+    else if (field.calculated && !('formula' in shape))
+      note('is a plain field, as the org does not say how it is computed');
     else if (field.dependentPicklist) note(`does not depend on ${field.controllerName} here`);
     if (shape) this.#add(['objects', object.name, 'fields', field.name], 'field', 'CustomField', shape);
     return shape !== undefined;
@@ -88,7 +94,8 @@ class ShapeTaker {
     const names = lacking.map(({ name }) => name).filter((name) => name !== 'RecordTypeId');
     if (names.length > 0) this.notes.push(`${object.name} lacks these standard fields: ${names.join(', ')}.`);
     for (const { name, values } of await changedValueSets(this.#orgs.real, object, usual)) {
-      if (values) this.#add(['standardValueSets', name], 'standardValueSet', 'StandardValueSet', { standardValue: values });
+      if (values)
+        this.#add(['standardValueSets', name], 'standardValueSet', 'StandardValueSet', { standardValue: values });
       else this.notes.push(`${name} keeps its usual values, as the org does not say what yours mean.`);
     }
   }
@@ -110,11 +117,22 @@ function objectShape(object: ObjectDescribe): object {
 }
 
 /** Lets `rep` and `support` work with the object, as a describe says nothing of anyone's real permissions. */
-function accessTo({ name, label }: ObjectDescribe, fields: FieldDescribe[], types: { developerName: string }[]): object {
+function accessTo(
+  { name, label }: ObjectDescribe,
+  fields: FieldDescribe[],
+  types: { developerName: string }[],
+): object {
   return {
     label: `Practice: ${label}`,
     objectPermissions: { object: name, allowRead: true, allowCreate: true, allowEdit: true, allowDelete: true },
-    fieldPermissions: fields.map((field) => ({ field: `${name}.${field.name}`, readable: true, editable: !field.calculated })),
-    recordTypeVisibilities: types.map(({ developerName }) => ({ recordType: `${name}.${developerName}`, visible: true })),
+    fieldPermissions: fields.map((field) => ({
+      field: `${name}.${field.name}`,
+      readable: true,
+      editable: !field.calculated,
+    })),
+    recordTypeVisibilities: types.map(({ developerName }) => ({
+      recordType: `${name}.${developerName}`,
+      visible: true,
+    })),
   };
 }

@@ -79,7 +79,11 @@ export function starterFiles(objects: ObjectDescribe[]): Record<string, string> 
   const starter = { 'agents/tasks.yaml': AGENT, 'tests/tasks.yaml': CASES };
   if (objects.length === 0) return starter;
   const tools = objects.map(listingTool);
-  const agent = { agent: 'records', prompt: 'You look records up for {{user.name}}.', tools: tools.map(({ tool }) => tool) };
+  const agent = {
+    agent: 'records',
+    prompt: 'You look records up for {{user.name}}.',
+    tools: tools.map(({ tool }) => tool),
+  };
   const cases = objects.map(
     (object): WrittenCase => ({
       case: `Lists ${object.name} records`,
@@ -87,7 +91,8 @@ export function starterFiles(objects: ObjectDescribe[]): Record<string, string> 
       steps: [{ call: listingTool(object).tool, expect: { status: 'succeeded' } }],
     }),
   );
-  const yaml = (documents: object[]): string => documents.map((each) => stringify(each, { lineWidth: 120 })).join('---\n');
+  const yaml = (documents: object[]): string =>
+    documents.map((each) => stringify(each, { lineWidth: 120 })).join('---\n');
   return {
     ...starter,
     'agents/records.yaml': DEFINITIONS_HEADER + yaml([agent, ...tools]),

@@ -6,7 +6,13 @@ import { valuesOf } from './field-shape.ts';
 const VALUE_SETS: Record<string, Record<string, string>> = {
   Account: { Type: 'AccountType', Industry: 'Industry', Rating: 'AccountRating', AccountSource: 'LeadSource' },
   Campaign: { Status: 'CampaignStatus', Type: 'CampaignType' },
-  Case: { Status: 'CaseStatus', Origin: 'CaseOrigin', Priority: 'CasePriority', Reason: 'CaseReason', Type: 'CaseType' },
+  Case: {
+    Status: 'CaseStatus',
+    Origin: 'CaseOrigin',
+    Priority: 'CasePriority',
+    Reason: 'CaseReason',
+    Type: 'CaseType',
+  },
   Contact: { LeadSource: 'LeadSource' },
   Lead: { Status: 'LeadStatus', LeadSource: 'LeadSource', Industry: 'Industry', Rating: 'AccountRating' },
   Opportunity: { StageName: 'OpportunityStage', Type: 'OpportunityType', LeadSource: 'LeadSource' },
@@ -18,7 +24,12 @@ const VALUE_SETS: Record<string, Record<string, string>> = {
 const MEANINGS: Record<string, Record<string, string>> = {
   CaseStatus: { closed: 'IsClosed' },
   TaskStatus: { closed: 'IsClosed' },
-  OpportunityStage: { closed: 'IsClosed', won: 'IsWon', probability: 'DefaultProbability', forecastCategory: 'ForecastCategory' },
+  OpportunityStage: {
+    closed: 'IsClosed',
+    won: 'IsWon',
+    probability: 'DefaultProbability',
+    forecastCategory: 'ForecastCategory',
+  },
 };
 
 /** The object's standard picklists that differ from the practice org's. One whose meanings cannot be read has no `values`. */

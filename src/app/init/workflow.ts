@@ -21,7 +21,9 @@ export async function packReins(): Promise<Uint8Array> {
   const built = (await readdir(join(root, 'dist'), { recursive: true })).map((path) => `dist/${toPosix(path)}`);
   const paths = ['package.json', 'package-lock.json', ...built.filter((path) => /\.[a-z]+$/.test(path))];
   const needed = paths.filter((path) => !NOT_NEEDED.test(path) && existsSync(join(root, path)));
-  return zipSync(Object.fromEntries(await Promise.all(needed.map(async (path) => [path, await readFile(join(root, path))]))));
+  return zipSync(
+    Object.fromEntries(await Promise.all(needed.map(async (path) => [path, await readFile(join(root, path))]))),
+  );
 }
 
 /** A GitHub Actions workflow for the folder at this path in its repository. It needs no secret. */
@@ -38,15 +40,28 @@ export function workflowFor(folder: string): string {
         'npm install --omit=dev --ignore-scripts --no-audit --no-fund\n',
       ].join('\n'),
     },
-    { name: 'Test the agents', run: 'node "$RUNNER_TEMP/reins/dist/cli.js" test . --strict --junit "$RUNNER_TEMP/reins.xml"' },
+    {
+      name: 'Test the agents',
+      run: 'node "$RUNNER_TEMP/reins/dist/cli.js" test . --strict --junit "$RUNNER_TEMP/reins.xml"',
+    },
     {
       uses: 'actions/upload-artifact@v4',
       if: 'always()',
       with: { name: 'reins-results', path: `\${{ runner.temp }}/reins.xml` },
     },
   ];
-  const job = { 'runs-on': 'ubuntu-latest', 'timeout-minutes': 15, defaults: { run: { 'working-directory': where } }, steps };
-  const workflow = { name: 'Reins', on: ['push', 'pull_request'], permissions: { contents: 'read' }, jobs: { test: job } };
+  const job = {
+    'runs-on': 'ubuntu-latest',
+    'timeout-minutes': 15,
+    defaults: { run: { 'working-directory': where } },
+    steps,
+  };
+  const workflow = {
+    name: 'Reins',
+    on: ['push', 'pull_request'],
+    permissions: { contents: 'read' },
+    jobs: { test: job },
+  };
   const note = `# To test with a newer Reins, delete ${posix.join(where, PACKED_REINS)} and run "reins init" again.\n`;
   return note + stringify(workflow, { lineWidth: 0 });
 }

@@ -24,7 +24,7 @@ type Ids<Table extends keyof Tables> = SelectQueryBuilder<Tables, Table, { id: s
 const BATCH = 100;
 /** One file, or one plan, may be hundreds of megabytes. */
 const LARGE = 1;
-const PRUNED_TEXT = 'The content of this call was pruned.';
+export const PRUNED_TEXT = 'The content of this call was pruned.';
 
 /** An upload or a dry run stores its parts first. Only after this long are parts with no owner surely left over. */
 const abandonedBefore = ({ now }: Cutoff): string => firstIdAt(now - DAY);

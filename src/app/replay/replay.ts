@@ -9,8 +9,10 @@ import { type Report, requireAdmin } from '../../definitions/save.ts';
 import { live, readLatest } from '../../definitions/stored.ts';
 import { SYSTEM_TOOL_NAMES } from '../../definitions/system-tools.ts';
 import type { Rehearsal, Treatment } from '../../gate/plans/rehearse.ts';
+import { UNDO_TOOL } from '../../gate/undo/select.ts';
 import { OrgError, type OrgReader } from '../../salesforce/org.ts';
 import type { Store } from '../../store/store.ts';
+import { PRUNED_TEXT } from '../operations/retention.ts';
 import type { Reins } from '../reins.ts';
 
 export const USUAL_CALLS = 50;
@@ -60,7 +62,7 @@ export async function replay({ store, gate }: Pick<Reins, 'store' | 'gate'>, req
   const changes = report.changes.filter(({ outcome }) => outcome !== 'unchanged');
   const catalog = await catalogWith(store, changes);
   const recent = await recentCalls(store, changes, request.limit ?? USUAL_CALLS);
-  const skipped = { signed_out: 0, too_large: 0, pruned: 0 };
+  const skipped = { signed_out: 0, too_large: 0 };
 
   const replayOne = async ({ id, agent, tool, user_id, created_at, name }: Recent): Promise<ReplayedCall[]> => {
     const rehearsal = await gate.rehearse(id, catalog).catch(signedOut);
@@ -113,6 +115,7 @@ async function recentCalls(
     .select(['calls.id', 'agent', 'tool', 'user_id', 'calls.created_at', 'users.name'])
     .where((call) => call.or(touched.map(({ type, names }) => call(type, 'in', names))))
     .where('tool', 'not in', [...SYSTEM_TOOL_NAMES, UNDO_TOOL])
+    .where('text', '!=', PRUNED_TEXT)
     .orderBy('calls.id', 'desc')
     .limit(limit)
     .execute();

@@ -100,6 +100,13 @@ export const COMMANDS: Command[] = [
     load: () => import('./export.ts'),
   },
   {
+    name: 'init',
+    summary: 'Make a working folder of definitions, test cases and a CI workflow. It overwrites nothing',
+    arguments: { '[dir]': 'Where to make it. At the root of a DX project, it is made in the folder "reins"' },
+    options: { '--objects <names>': 'Take the shape of these objects from your org, without their records' },
+    load: () => import('./init.ts'),
+  },
+  {
     name: 'test',
     summary: 'Run test cases, each on a fresh practice org. It never touches your own home or org',
     arguments: { '<path>': 'A YAML file of cases, or a folder that holds some' },
@@ -115,6 +122,23 @@ export const COMMANDS: Command[] = [
       '--junit <file>': 'Also write the results as JUnit XML',
     },
     load: () => import('./test.ts'),
+  },
+  {
+    name: 'save-case',
+    summary: 'Save a conversation as test cases. They hold real text from it and from its records',
+    arguments: { '<file>': 'A new YAML file, such as tests/refund.yaml' },
+    options: { '--conversation <id>': 'Which conversation. The default is your latest' },
+    load: () => import('./save-case.ts'),
+  },
+  {
+    name: 'replay',
+    summary: 'Show which recent calls would go differently with these definitions. Nothing is sent or saved',
+    arguments: DEFINITION_PATHS,
+    options: {
+      '--limit <n>': 'How many of the latest calls to replay. The default is 50, and the most 500',
+      '--prune': 'Count the saved definitions that are not among them as retired',
+    },
+    load: () => import('./replay.ts'),
   },
   {
     name: 'deploy',

@@ -18,7 +18,6 @@ const OUTCOMES: Record<ReplayedCall['saved'], string> = {
 const SKIPPED: Record<keyof Replay['skipped'], string> = {
   signed_out: 'their user is not signed in here',
   too_large: 'they have over 2,000 rows',
-  pruned: 'their content is no longer kept',
 };
 
 export async function run({
@@ -30,7 +29,8 @@ export async function run({
   const limit = wholeNumber('--limit', options.limit, 1, MOST_CALLS);
   const sources = await readSources(paths);
   const replayed = await asUser(settings, (reins) => {
-    const review = (org: OrgReader): ReturnType<typeof checkDefinitions> => checkDefinitions(reins.store, org, sources, options);
+    const review = (org: OrgReader): ReturnType<typeof checkDefinitions> =>
+      checkDefinitions(reins.store, org, sources, options);
     return replay(reins, { userId: reins.user.id, review, limit });
   });
   out.result(replayed, replayText(replayed));

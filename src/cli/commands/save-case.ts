@@ -17,7 +17,12 @@ export async function run({
     const { store, gate, user } = reins;
     const id = options.conversation ?? (await new History(store, gate).list(user.id, { limit: 1 }))[0]?.id;
     if (id) return conversationAsCases(reins, user.id, id);
-    throw new ReinsError('input', 'conversation_not_found', 'You have no conversation yet.', 'Have one with "reins chat".');
+    throw new ReinsError(
+      'input',
+      'conversation_not_found',
+      'You have no conversation yet.',
+      'Have one with "reins chat".',
+    );
   });
   if (!(await writeNew(file, yaml))) {
     throw new ReinsError('input', 'would_overwrite', `${file} is already there.`, 'Choose another name.');

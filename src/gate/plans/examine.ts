@@ -47,3 +47,17 @@ export async function examine(
     review: { ...verdict, objects, rules: rulebook.digest(objects) },
   };
 }
+
+/** Examines a plan whose steps are kept in memory alone. */
+export function examineAside(
+  gate: GateContext,
+  admission: Admission,
+  call: StoredCall,
+  plan: Plan & { args: Json },
+): Promise<Examined> {
+  const steps: Step[] = [];
+  return examine(gate, admission, call, plan, {
+    keep: async (_, step) => void steps.push(step),
+    readBack: () => steps,
+  });
+}

@@ -1,3 +1,4 @@
+import type { Category } from '../../core/call.ts';
 import type { Card } from '../../core/card.ts';
 import type { Problem } from '../../core/errors.ts';
 import { inEnglish } from '../../core/phrase.ts';
@@ -36,10 +37,10 @@ export async function pendingCall(tx: Transaction, holding: Holding, examined: E
   const read = undo ? [] : await exposureOf(tx, call, agent);
   const exposure = [...new Set([...(earlier?.card?.untrusted ?? []), ...read])];
   const kind = admission.snapshot.catalog.tools.get(call.tool)?.kind;
-  const unattended =
-    call.category === 'read'
-      ? !examined.review.asksPerson && !(exposure.length > 0 && canCarryOut(kind, header.effects))
-      : examined.review.automatic !== undefined && exposure.length === 0 && !repeatOf;
+  const unattended = needsNoPerson({ category: call.category, kind }, examined, {
+    exposure,
+    repeats: Boolean(repeatOf),
+  });
   const automatic = unattended && !earlier && !undo ? (examined.review.automatic ?? []) : undefined;
 
   const review = { ...examined.review, automatic };
@@ -47,6 +48,17 @@ export async function pendingCall(tx: Transaction, holding: Holding, examined: E
   const card = annotate({ ...examined.card, ...(repeatOf && { repeatOf }) }, review, exposure);
   const text = heldText(gate, call.id, plan, card);
   return attempt.ending({ status: 'pending', text, plan, ...((call.category === 'action' || !automatic) && { card }) });
+}
+
+/** `exposure` is the untrusted text that the agent had read, and `repeats` whether the same was applied before. */
+export function needsNoPerson(
+  { category, kind }: { category: Category; kind: string | undefined },
+  { plan, review }: Examined,
+  { exposure, repeats }: { exposure: string[]; repeats: boolean },
+): boolean {
+  if (category === 'read')
+    return !review.asksPerson && !(exposure.length > 0 && canCarryOut(kind, plan.header.effects));
+  return review.automatic !== undefined && exposure.length === 0 && !repeats;
 }
 
 async function lastApplied({ db }: Transaction, intentKey: string): Promise<Card['repeatOf']> {

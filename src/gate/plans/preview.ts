@@ -2,7 +2,6 @@ import { Readable } from 'node:stream';
 import type { Card } from '../../core/card.ts';
 import { ReinsError } from '../../core/errors.ts';
 import { sha256 } from '../../core/json.ts';
-import type { Step } from '../../core/plan.ts';
 import type { Tool } from '../../definitions/catalog.ts';
 import { catalogOf } from '../../definitions/load-catalog.ts';
 import type { PreparedTool, RunContext } from '../../tools/kind.ts';
@@ -13,7 +12,7 @@ import type { GateContext } from '../context.ts';
 import { admit, assignedTool, usable } from '../offer/admission.ts';
 import type { Session } from '../requests.ts';
 import { annotate } from '../rules/review.ts';
-import { examine, type StepKeeper } from './examine.ts';
+import { examineAside } from './examine.ts';
 import { freeze } from './freeze.ts';
 
 export interface PreviewRequest extends Omit<Session, 'agent'> {
@@ -49,9 +48,7 @@ export async function preview(gate: GateContext, request: PreviewRequest): Promi
   const asked = { ...call, category: tool.category, toolVersion: tool.version };
   // Made-up arguments could trip a rule by chance, which would say nothing about the tool.
   if (!request.args) return (await freeze(asked, admission.user, plan, gate.store.clock, async () => {})).card;
-  const steps: Step[] = [];
-  const keeper: StepKeeper = { keep: async (_, step) => void steps.push(step), readBack: () => steps };
-  const { card, review } = await examine(gate, admission, asked, { ...plan, args: checked }, keeper);
+  const { card, review } = await examineAside(gate, admission, asked, { ...plan, args: checked });
   return annotate(card, review, []);
 }
 

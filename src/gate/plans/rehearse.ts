@@ -1,5 +1,5 @@
 import { type Problem, ReinsError } from '../../core/errors.ts';
-import type { JsonObject } from '../../core/json.ts';
+import type { Json } from '../../core/json.ts';
 import type { Plan, Step } from '../../core/plan.ts';
 import type { Catalog } from '../../definitions/catalog.ts';
 import { isOutage } from '../../salesforce/org.ts';
@@ -7,8 +7,8 @@ import { checkArguments } from '../calls/arguments.ts';
 import { runContext } from '../calls/enter.ts';
 import { loadCall, type StoredCall } from '../calls/stored-call.ts';
 import type { GateContext, Snapshot } from '../context.ts';
-import { type Admission, admit, assignedTool, usable } from '../offer/admission.ts';
-import { type Examined, examine } from './examine.ts';
+import { admit, assignedTool, usable } from '../offer/admission.ts';
+import { examineAside } from './examine.ts';
 import { needsNoPerson } from './pending.ts';
 import { stepsOf } from './steps.ts';
 
@@ -18,7 +18,7 @@ export interface Treatment {
   error?: Problem | undefined;
 }
 
-export type Rehearsal = { saved: Treatment; changed: Treatment } | { skipped: 'signed_out' | 'too_large' | 'pruned' };
+export type Rehearsal = { args: Json; saved: Treatment; changed: Treatment } | { skipped: 'signed_out' | 'too_large' };
 
 const MOST_ROWS = 2000;
 
@@ -28,7 +28,6 @@ const MOST_ROWS = 2000;
  */
 export async function rehearse(gate: GateContext, callId: string, changed: Catalog): Promise<Rehearsal> {
   const call = await loadCall(gate.store.db, callId);
-  if (call.args === undefined || call.args === null) return { skipped: 'pruned' };
   if (Object.values(call.card?.counts ?? {}).some((rows) => rows > MOST_ROWS)) return { skipped: 'too_large' };
   if (!(await gate.isSignedIn(call.userId))) return { skipped: 'signed_out' };
   const snapshot = await gate.snapshot();
@@ -36,7 +35,11 @@ export async function rehearse(gate: GateContext, callId: string, changed: Catal
   // definitions hold against it for that reason is not held against the changed ones.
   const outdated = new Set<string>();
   const saved = await rule(gate, snapshot, call, (code) => Boolean(outdated.add(code)));
-  return { saved, changed: await rule(gate, { ...snapshot, catalog: changed }, call, (code) => outdated.has(code)) };
+  return {
+    args: call.args,
+    saved,
+    changed: await rule(gate, { ...snapshot, catalog: changed }, call, (code) => outdated.has(code)),
+  };
 }
 
 async function rule(
@@ -86,15 +89,4 @@ async function appliedPlan({ store }: GateContext, { id, status, plan }: StoredC
   const steps: Step[] = [];
   for await (const { step } of stepsOf(store.db, { id, plan })) steps.push(step);
   return { header: plan.header, steps };
-}
-
-/** Examines a plan whose steps are kept in memory alone. */
-export function examineAside(
-  gate: GateContext,
-  admission: Admission,
-  call: StoredCall,
-  plan: Plan & { args: JsonObject },
-): Promise<Examined> {
-  const steps: Step[] = [];
-  return examine(gate, admission, call, plan, { keep: async (_, step) => void steps.push(step), readBack: () => steps });
 }

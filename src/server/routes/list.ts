@@ -18,6 +18,7 @@ import { meRoutes } from './me.ts';
 import { modelRoutes } from './model.ts';
 import { orgRoutes } from './org.ts';
 import { recordRoutes } from './records.ts';
+import { replayRoutes } from './replay.ts';
 import { sessionRoutes } from './session.ts';
 import { signInRoutes } from './sign-in.ts';
 import { stopRoutes } from './stops.ts';
@@ -38,6 +39,7 @@ export const ROUTES = {
   ...definitionRoutes,
   ...deployRoutes,
   ...impactRoutes,
+  ...replayRoutes,
   ...agentEditorRoutes,
   ...orgRoutes,
   ...builderRoutes,

@@ -26,7 +26,7 @@ const replaySchema = schemaOf<Replay>('Replay', {
     }),
   ),
   different: count,
-  skipped: z.object({ signed_out: count, too_large: count, pruned: count }),
+  skipped: z.object({ signed_out: count, too_large: count }),
 });
 
 export const replayRoutes = {
