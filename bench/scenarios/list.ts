@@ -17,6 +17,7 @@ import { sizes } from './sizes.ts';
 import { soak } from './soak.ts';
 import { startUp } from './start-up.ts';
 import { stdio } from './stdio.ts';
+import { testCases } from './test-cases.ts';
 import { tokens } from './tokens.ts';
 import { undo } from './undo.ts';
 
@@ -40,6 +41,7 @@ export const SCENARIOS: Scenario[] = [
   importSpeed,
   importScale,
   undo,
+  testCases,
   firstLoad,
   impactPanel,
   consoleLists,

@@ -30,8 +30,8 @@ beforeAll(async () => {
   const { org, home, as } = harness;
   env = { REINS_HOME: home, REINS_ORG_URL: org.url, REINS_ORG_TOKEN: org.users.admin.token };
   id = org.references.get('case34');
-  await as('support').call('get_record', { id });
   await as('support').act('set_status', { id, Status: 'Closed' });
+  await as('support').call('get_record', { id });
   await as('admin').call('set_status', { id: org.references.get('case52'), Status: 'Escalated' });
 });
 afterAll(async () => {
@@ -53,7 +53,7 @@ test.each([
   [TOOL.replace('Closed]', 'Escalated]'), ['set_status refused > held', 'set_status held > refused']],
   [TOOL.replace('one case', 'a case'), []],
   [AGENT.replace(', get_record', ''), ['get_record let-through > refused']],
-  [AGENT.replace('audience: everyone', ''), ['set_status held > refused', 'get_record let-through > refused']],
+  [AGENT.replace('audience: everyone', ''), ['get_record let-through > refused', 'set_status held > refused']],
 ])('shows what a change would do, even to a call that has since closed its record: %#', async (text, expected) => {
   expect(differences(await replayed(text))).toEqual(expected);
 });
@@ -71,7 +71,7 @@ test("is for admins, and keeps other people's content from one who may not read 
   await expect(replayed(rule('refuse'), { user: 'rep' })).rejects.toThrow('Only admins');
   expect(JSON.stringify(await replayed(rule('refuse')))).toContain(id);
   const guarded = await replayed(rule('refuse'), { ownOnly: true });
-  expect(guarded.calls[1]).toMatchObject({ changed: 'refused', code: 'refused_by_rule' });
+  expect(guarded.calls[2]).toMatchObject({ changed: 'refused', code: 'refused_by_rule' });
   expect(JSON.stringify(guarded)).not.toContain(id.slice(0, 15));
 });
 
@@ -98,7 +98,7 @@ test('a saved conversation passes as a test, whether its records are found again
   writeFileSync(join(folder, 'agents.yaml'), `${TOOL}\n---\n${AGENT}`);
   const file = join(folder, 'tests/found.yaml');
   expect((await reins(['save-case', file], env)).stdout).toContain('holds real text');
-  expect(readFileSync(file, 'utf8')).not.toContain(target.slice(0, 15));
+  expect(readFileSync(file, 'utf8')).toContain('message: Start on $case1');
   expect((await reins(['save-case', file], env)).stderr).toContain('already there');
 
   const org = harness.reader();

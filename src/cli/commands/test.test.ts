@@ -121,17 +121,17 @@ steps:
     expect(recorded.cases).toMatchObject([{ status: 'passed', recorded: true }]);
     expect((await run(folder)).cases).toMatchObject([{ status: 'passed', answeredBy: 'recording' }]);
 
-    const after = async (file, text) => {
+    const edited = async (file, text) => {
       writeFileSync(join(folder, file), text);
       const [{ status, failures }] = (await run(folder)).cases;
       return `${status} ${failures[0]?.message}`;
     };
-    expect(await after('agent.yaml', AGENT.replace('Today', 'Now'))).toMatch(/^out-of-date .*the prompt/);
-    expect(await after('agent.yaml', AGENT.replace('create_records, ', ''))).toMatch(/^out-of-date .*the tools/);
+    expect(await edited('agent.yaml', AGENT.replace('Today', 'Now'))).toMatch(/^out-of-date .*the prompt/);
+    expect(await edited('agent.yaml', AGENT.replace('create_records, ', ''))).toMatch(/^out-of-date .*the tools/);
     writeFileSync(join(folder, 'agent.yaml'), AGENT);
     const twin =
       'twin: { create: Opportunity, fields: { Name: "Café Aurora: 3", StageName: Prospecting, CloseDate: $today } }';
-    expect(await after('tests/cases.yaml', CASE.replace('{ deal:', `{ ${twin}, deal:`))).toMatch(
+    expect(await edited('tests/cases.yaml', CASE.replace('{ deal:', `{ ${twin}, deal:`))).toMatch(
       /^out-of-date .*result/,
     );
   });
