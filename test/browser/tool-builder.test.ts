@@ -59,8 +59,8 @@ test("a SOQL template goes from a description to chat, and the model gets the pa
   const misspelt = { ...answer, query: answer.query.replace('Subject', 'Title') };
   await generate(page, 'Cases by status', { objects: ['Case'] }, misspelt, answer);
   await page.getByText('It was repaired once.').waitFor();
-  await page.getByLabel('Description', { exact: true }).pressSequentially('Quick. ');
-  const json = step(page, 'Impact').locator('pre', { hasText: 'Quick.' });
+  await page.getByLabel('Description', { exact: true }).pressSequentially(' Shows 50 at a time.');
+  const json = step(page, 'Impact').locator('pre', { hasText: 'at a time.' });
   const shown = JSON.parse(await json.textContent());
   await step(page, 'Details').evaluate((details) => details.scrollIntoView());
   await checkPage(page, 'builder-soql');
@@ -126,7 +126,7 @@ test('a file mapping goes from a sample file to an approved import', async () =>
   await checkPage(page, 'builder-mapping');
   await putToUse(page, answer.tool);
   await page.locator('input[type=file]').setInputFiles(file);
-  await chat(page, answer.tool, ({ raw }) => ({ file: /file_\w+/.exec(raw.split('"messages"')[1])[0] }));
+  await chat(page, answer.tool, ({ raw }) => ({ file: /handle\W+(file_\w+)/.exec(raw)[1] }));
   expect(await first("SELECT Department FROM Contact WHERE LastName = 'Quintela'")).toMatchObject({
     Department: 'A-1',
   });

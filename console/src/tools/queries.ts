@@ -52,5 +52,7 @@ export function agentsWith(saved: Version[], tool: string): string[] {
 
 /** After any definition has changed. Other pages hold them too. */
 export function refreshDefinitions(): Promise<void> {
-  return queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'org' });
+  return queryClient.invalidateQueries({
+    predicate: ({ queryKey }) => queryKey[0] !== 'org' && queryKey[0] !== 'review',
+  });
 }

@@ -15,6 +15,8 @@ export interface Editing extends Edit, FormProps {
   restored: boolean;
   replace(form: ToolForm): void;
   discard(): void;
+  /** Says that this form is now that version. What was typed in the meantime is kept. */
+  stored(form: ToolForm, version: number): void;
 }
 
 /** Changes stay in this browser until they are saved or discarded, so leaving the page loses nothing. */
@@ -37,10 +39,11 @@ export function useForm(saved: Edit): Editing {
     restored: dirty && edit === found,
     change: (patch) => update((form) => merged(form, patch)),
     replace: (form) => update(() => form),
-    discard() {
-      // The page may be left before the effect has run.
+    discard: () => setEdit(null),
+    stored(form, version) {
+      // A new tool's page is left before the effect can run.
       localStorage.removeItem(key);
-      setEdit(null);
+      setEdit((now) => (now && now.form !== form ? { form: now.form, base: version } : null));
     },
   };
 }

@@ -30,13 +30,13 @@ export function useReview(form: ToolForm, category: 'read' | 'action', savedName
   const [settled] = useDebouncedValue(begun ? JSON.stringify(standIn(form, savedName)) : '', PAUSE_MS);
   const check = useQuery({
     ...LIVE,
-    queryKey: ['impact', settled],
+    queryKey: ['review', 'impact', settled],
     queryFn: () => json(api.impact.$post({ json: { definition: JSON.parse(settled) } })),
     enabled: settled !== '',
   });
   const template = useQuery({
     ...LIVE,
-    queryKey: ['template', query, inputs],
+    queryKey: ['review', 'template', query, inputs],
     queryFn: () => json(api.builder.template.$post({ json: { query, inputs } })),
     enabled: query !== '',
   });
@@ -46,7 +46,7 @@ export function useReview(form: ToolForm, category: 'read' | 'action', savedName
   const wording = { name: tool, description: worded, kind, category, tier };
   const measure = useQuery({
     ...LIVE,
-    queryKey: ['measure', wording, schema],
+    queryKey: ['review', 'measure', wording, schema],
     queryFn: () => (schema ? json(api.builder.measure.$post({ json: { ...wording, inputSchema: schema } })) : null),
   });
   return {

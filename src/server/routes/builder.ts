@@ -3,6 +3,7 @@ import type { Proposal } from '../../app/generator/generate.ts';
 import { GENERATED_KINDS } from '../../app/generator/proposal.ts';
 import { lint } from '../../app/impact/lints.ts';
 import { meterFor, wireTool } from '../../app/impact/tool-impact.ts';
+import { defaultModelName } from '../../app/models.ts';
 import { tryTool } from '../../app/try-tool.ts';
 import { openAttachment } from '../../store/attachments.ts';
 import { KINDS } from '../../tools/kinds.ts';
@@ -13,7 +14,6 @@ import { count, findingSchema, json, jsonObject, name, recordId, schemaOf, text 
 import { draft } from '../schemas/definitions.ts';
 import { extract, lints } from '../schemas/impact.ts';
 import { inputSchema, offeredShape } from '../schemas/tools.ts';
-import type { Services } from '../services.ts';
 
 const access = { keys: ['admin'], admin: true } as const;
 const posting = { method: 'post', access } as const;
@@ -72,7 +72,7 @@ export const builderRoutes = {
       reply: z.object({ requestTool: jsonObject.optional(), tokens: count, lints }),
     },
     async ({ body }, services) => {
-      const { provider, count } = await meterFor(await defaultModel(services));
+      const { provider, count } = await meterFor(await defaultModelName(services, services.env));
       const tool = { ...body, inputSchema: inputSchema.parse(body.inputSchema), reach: { objects: [], effects: [] } };
       const requestTool = wireTool(provider, tool);
       return { requestTool, tokens: count(requestTool), lints: lint([tool], count, 'reins', []) };
@@ -126,12 +126,3 @@ export const builderRoutes = {
     },
   ),
 };
-
-async function defaultModel({ models }: Services): Promise<string | undefined> {
-  try {
-    const { provider, name } = await models();
-    return `${provider}:${name}`;
-  } catch {
-    return undefined;
-  }
-}

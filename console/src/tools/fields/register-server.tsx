@@ -42,7 +42,7 @@ function Registration({ taken, onRegistered }: RegisterProps): ReactNode {
   const register = useMutation({
     mutationFn(entered: FormData) {
       const [url = '', header = '', value, id, secret] = ['url', 'header', 'value', 'id', 'secret'].map((key) =>
-        String(entered.get(key)).trim(),
+        String(entered.get(key) ?? '').trim(),
       );
       const secrets = {
         ...(value && { headers: { [header]: value } }),

@@ -36,6 +36,9 @@ const BRIEFS = {
   },
 };
 
+/** A proposal decides these even by leaving them out. Other settings stay as the admin had them. */
+const LEFT_TO_PROPOSAL = { matchKey: undefined, fixed: undefined, processesFile: undefined };
+
 export function canGenerate(kind: string): kind is keyof typeof BRIEFS {
   return kind in BRIEFS;
 }
@@ -63,9 +66,12 @@ function Generator({
   onSample,
   onUnmapped,
 }: GeneratorProps & { kind: keyof typeof BRIEFS }): ReactNode {
-  const { form, replace } = editing;
+  const { form, change, replace } = editing;
   const { model, noModel } = useMe();
-  const [brief, setBrief] = useState<Partial<Record<'description' | 'query' | 'object' | 'class', string>>>({});
+  const [brief, setBrief] = useState<Partial<Record<'description' | 'query' | 'object' | 'class', string>>>({
+    object: form.object,
+    class: form.class,
+  });
   const set = (key: keyof typeof brief, value: string | undefined): void =>
     setBrief(merged(brief, { [key]: value?.trim() ? value : undefined }));
   const generate = useMutation({
@@ -74,9 +80,8 @@ function Generator({
       return json(api.builder.generate.$post({ json: { kind, ...brief, file } }));
     },
     onSuccess({ definition, unmapped = [] }) {
-      const { category, tier, scope } = form;
       const proposed = definition as unknown as ToolForm;
-      replace(merged(proposed, { tool: name ?? form.tool ?? proposed.tool, category, tier, scope }));
+      change({ ...LEFT_TO_PROPOSAL, ...proposed, tool: name ?? form.tool ?? proposed.tool });
       onUnmapped(unmapped);
     },
   });

@@ -1,5 +1,5 @@
 import { Badge, Button, Stack, Text } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, json } from '../../api/client.ts';
 import { uploadFile } from '../../api/files.ts';
@@ -36,6 +36,7 @@ export function ImpactPanel({
   category,
   ...sampling
 }: ImpactProps): ReactNode {
+  const client = useQueryClient();
   const report = begun ? check.data : undefined;
   const description = form.kind === BUILT_IN ? report?.tool?.description : form.description;
   const channels = form.scope?.channels?.map((channel) => CHANNELS[channel]).join(', ');
@@ -72,21 +73,20 @@ export function ImpactPanel({
         <Findings tone="warning" title={t('Before it can be saved')} findings={report?.errors} />
         {report?.drafts[0] && (
           <Notice tone="warning" title={t('It stays a draft until this checks out')}>
-            <span>{report.drafts[0].message}</span>
-            <Button variant="default" size="xs" mt={4} loading={check.isFetching} onClick={() => check.refetch()}>
+            <span>
+              {report.drafts[0].message} {report.drafts[0].fix}
+            </span>
+            <Button
+              variant="default"
+              size="xs"
+              mt={4}
+              loading={check.isFetching}
+              onClick={() => client.invalidateQueries()}
+            >
               {t('Check again')}
             </Button>
           </Notice>
         )}
-        <Part title={t('The exact JSON')}>
-          {measured ? (
-            <CodeBlock value={measured.requestTool} />
-          ) : (
-            <Text size="sm" c="dimmed">
-              {t('It appears once the details check out.')}
-            </Text>
-          )}
-        </Part>
         {description && (
           <Findings
             tone="info"
@@ -99,6 +99,15 @@ export function ImpactPanel({
             {report.tool.card ? <CardView card={report.tool.card} /> : <Notice>{report.tool.noCard?.message}</Notice>}
           </Part>
         )}
+        <Part title={t('The exact JSON')}>
+          {measured ? (
+            <CodeBlock value={measured.requestTool} />
+          ) : (
+            <Text size="sm" c="dimmed">
+              {t('It appears once the details check out.')}
+            </Text>
+          )}
+        </Part>
         {form.processesFile && <Extracted {...sampling} />}
       </Step>
     </div>

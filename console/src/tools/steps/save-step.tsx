@@ -3,7 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useLocation, useNavigate } from '@tanstack/react-router';
 import { type ReactNode, useEffect } from 'react';
-import { api } from '../../api/client.ts';
+import { api, json } from '../../api/client.ts';
 import { formatFromNow } from '../../i18n/format.ts';
 import { t } from '../../i18n/i18n.ts';
 import { ButtonLink } from '../../ui/links.tsx';
@@ -24,7 +24,7 @@ interface SaveProps {
 }
 
 export function SaveStep({ editing, newest, review }: SaveProps): ReactNode {
-  const { form, base, dirty, discard } = editing;
+  const { form, base, dirty, discard, stored } = editing;
   const { tool: name = '' } = form;
   const navigate = useNavigate();
   const justCreated = useLocation().hash === 'save';
@@ -33,22 +33,26 @@ export function SaveStep({ editing, newest, review }: SaveProps): ReactNode {
   const save = useMutation({
     async mutationFn(baseVersion: number) {
       // After a conflict too, since that is how the other admin's version comes to be shown.
-      await api.definitions.$post({ json: { definition: form, baseVersion } }).finally(refreshDefinitions);
+      const { changes } = await json(api.definitions.$post({ json: { definition: form, baseVersion } })).finally(
+        refreshDefinitions,
+      );
       deploy.mutate([name]);
       if (!newest) await navigate({ to: '/tools/edit/$name', params: { name }, hash: 'save', replace: true });
-      discard();
+      stored(form, changes[0]?.version ?? baseVersion);
     },
   });
   const lacking = form.kind !== BUILT_IN && !(name && form.description && review.begun);
+  const isOwnSave = save.isPending && save.variables === base;
+  const rival = dirty && newest?.version !== base && !isOwnSave ? newest : undefined;
   const isDraft = Boolean(review.check.data?.drafts.length);
   return (
     <Step id="save" lead={t('Saving stores a version and deploys it to your org. It assigns the tool to nobody.')}>
-      {dirty && newest && newest.version !== base ? (
+      {rival ? (
         <Conflict
           editing={editing}
-          newest={newest}
+          newest={rival}
           busy={save.isPending}
-          onOverwrite={() => save.mutate(newest.version)}
+          onOverwrite={() => save.mutate(rival.version)}
         />
       ) : (
         <Group gap="sm">
@@ -75,9 +79,7 @@ export function SaveStep({ editing, newest, review }: SaveProps): ReactNode {
           </Text>
         </Group>
       )}
-      {(!newest || (dirty && newest.version === base) || save.variables === newest.version) && (
-        <Refusal error={save.error} />
-      )}
+      {(!newest || save.variables === newest.version) && <Refusal error={save.error} />}
       <Failure error={deploy.error} />
       {newest && <DeployProgress tool={name} />}
       {newest && !newest.retired && <Use newest={newest} canRetire={form.kind !== BUILT_IN} />}

@@ -1,5 +1,5 @@
 import { Box, Group, Paper, Stack, Text, Title } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { t } from '../../i18n/i18n.ts';
 import classes from '../tools.module.css';
 
@@ -27,7 +27,8 @@ export function Step({ id, lead, end, children }: StepProps): ReactNode {
       component="section"
       id={id}
       aria-labelledby={`${id}-title`}
-      tabIndex={-1}
+      // The impact panel scrolls by itself, so the keyboard must reach it.
+      tabIndex={id === 'impact' ? 0 : -1}
       withBorder
       className={classes.step}
     >
@@ -72,12 +73,13 @@ export function StepsToCome(): ReactNode {
   );
 }
 
-/** A part of a step that most tools do not need. */
+/** A part of a step that most tools do not need. It is drawn once it has been opened, which keeps typing quick. */
 export function More({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  const [open, setOpen] = useState(false);
   return (
-    <details className={classes.more}>
+    <details className={classes.more} onToggle={(event) => event.currentTarget.open && setOpen(true)}>
       <summary>{title}</summary>
-      <Stack pt="sm">{children}</Stack>
+      {open && <Stack pt="sm">{children}</Stack>}
     </details>
   );
 }
