@@ -120,7 +120,12 @@ function Placement({ form: { tier = 'standard', scope = {} }, change }: FormProp
         />
         <Input.Description>{TIER_MEANINGS[tier]}</Input.Description>
       </Group>
-      <Checkbox.Group label={t('Only in these channels')} value={scope.channels ?? []} onChange={limit('channels')}>
+      <Checkbox.Group
+        my={6}
+        label={t('Only in these channels')}
+        value={scope.channels ?? []}
+        onChange={limit('channels')}
+      >
         <Group mt={6}>
           {optionsOf(CHANNELS).map((option) => (
             <Checkbox key={option.value} {...option} />

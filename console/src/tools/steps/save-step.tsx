@@ -81,8 +81,8 @@ export function SaveStep({ editing, newest, review }: SaveProps): ReactNode {
       )}
       {(!newest || save.variables === newest.version) && <Refusal error={save.error} />}
       <Failure error={deploy.error} />
-      {newest && <DeployProgress tool={name} />}
-      {newest && !newest.retired && <Use newest={newest} canRetire={form.kind !== BUILT_IN} />}
+      {newest && !rival && <DeployProgress tool={name} />}
+      {newest && !rival && !newest.retired && <Use newest={newest} canRetire={form.kind !== BUILT_IN} />}
     </Step>
   );
 }
