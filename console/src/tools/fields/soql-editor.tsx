@@ -21,6 +21,15 @@ const colours = HighlightStyle.define([
   },
 ]);
 
+/** Left to itself, Chromium keeps the colours of replaced text with an inline style, which the security policy refuses. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, editor) {
+    if (inputType !== 'insertText' || data === null || editor.state.selection.main.empty) return false;
+    editor.dispatch(editor.state.replaceSelection(data), { userEvent: 'input.type' });
+    return true;
+  },
+});
+
 interface EditorProps {
   label: string;
   value: string;
@@ -40,6 +49,7 @@ export function SoqlEditor({ label, value, errors, onChange }: EditorProps): Rea
         soql,
         syntaxHighlighting(colours),
         history(),
+        typeOverSelection,
         autocompletion({ override: [complete], icons: false }),
         keymap.of([...defaultKeymap, ...historyKeymap]),
         placeholder('SELECT Id, Subject FROM Case WHERE AccountId = :account_id'),
