@@ -27,7 +27,8 @@ export function SaveStep({ editing, newest, review }: SaveProps): ReactNode {
   const { form, base, dirty, discard, stored } = editing;
   const { tool: name = '' } = form;
   const navigate = useNavigate();
-  const justCreated = useLocation().hash === 'save';
+  // The form has its full height only once it is checked.
+  const justCreated = useLocation().hash === 'save' && !review.check.isPending && !dirty;
   useEffect(() => void (justCreated && goToStep('save')), [justCreated]);
   const deploy = useDeploy();
   const save = useMutation({
