@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Reach } from '../tools/kind.ts';
 
 const ACCESS_OPERATIONS = ['read', 'create', 'update', 'delete'] as const;
 export type AccessOperation = (typeof ACCESS_OPERATIONS)[number];
@@ -61,4 +62,15 @@ export function lists(names: readonly string[] | undefined, name: string): boole
 
 export function hidesFields({ fields, masked = [] }: ObjectAccess): boolean {
   return fields !== undefined || masked.length > 0;
+}
+
+/** Why a tool could never do its work under this access, if that is so. */
+export function missingOperation(access: Access, { objects }: Reach): string | undefined {
+  for (const { object, operations } of objects) {
+    const rules = object === '*' ? Object.values(access) : [accessTo(access, object)];
+    const allowed: string[] = rules.flatMap((rule) => rule?.operations ?? []);
+    if (operations.some((operation) => allowed.includes(operation))) continue;
+    return `It may not ${operations.join(' or ')} ${object === '*' ? 'any' : object} records.`;
+  }
+  return undefined;
 }

@@ -7,6 +7,7 @@ import { checkAlone } from './check-alone.ts';
 import { checkInOrg, type OrgFindings } from './check-in-org.ts';
 import { checkPolicies } from './check-policies.ts';
 import { checkTogether, type Review } from './check-together.ts';
+import { checkWithheld } from './check-withheld.ts';
 import { labelOf } from './definition.ts';
 import { DefinitionsError, type Finding, inFileOrder, type Submission } from './findings.ts';
 import { type Latest, readLatest } from './stored.ts';
@@ -62,9 +63,11 @@ async function examine(
   const alone = submissions.map(checkAlone);
   const candidates = alone.flatMap(({ candidate }) => candidate ?? []);
   const proposal = { candidates, retire };
-  const together = checkTogether(proposal, await readLatest(store.db));
+  const latest = await readLatest(store.db);
+  const together = checkTogether(proposal, latest);
   const inOrg = org ? await checkInOrg(candidates, org) : { errors: [], drafts: [], warnings: [] };
   const policies = await checkPolicies(candidates, org);
+  const withheld = org ? await checkWithheld(candidates, latest, org) : [];
   const report = {
     changes: together.changes,
     errors: inFileOrder([
@@ -74,7 +77,7 @@ async function examine(
       ...inOrg.errors,
       ...policies.errors,
     ]),
-    warnings: inFileOrder([...together.warnings, ...inOrg.warnings, ...policies.warnings]),
+    warnings: inFileOrder([...together.warnings, ...inOrg.warnings, ...policies.warnings, ...withheld]),
     drafts: inFileOrder(inOrg.drafts),
     checkedInOrg: org !== undefined,
   };

@@ -1,4 +1,5 @@
 import type { Channel } from '../core/call.ts';
+import { KINDS } from '../tools/kinds.ts';
 import type { Tool } from './catalog.ts';
 
 export const SYSTEM_TOOL_NAMES = ['find_tools', 'call_tool', 'check_call'] as const;
@@ -11,11 +12,9 @@ interface Toolbox {
   channel: Channel;
 }
 
-/** A read of these kinds can carry data out of the org, and is then held once the agent has read untrusted text. */
-const RUN_ELSEWHERE = ['mcp', 'apex-class', 'flow', 'prompt-template'];
-
+/** A kind that can be an action answers with a plan as a read too, which is held once untrusted text was read. */
 function mayBeHeld({ category, kind }: Pick<Tool, 'category' | 'kind'>): boolean {
-  return category === 'action' || RUN_ELSEWHERE.includes(kind);
+  return category === 'action' || KINDS.some((each) => each.name === kind && !each.category.lock);
 }
 
 /** The tools that the gate must add. They count toward `maxTools`. */

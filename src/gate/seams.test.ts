@@ -208,6 +208,22 @@ test("an admin without View All Data cannot read, settle or undo others' calls",
   expect((await gate.undo({ userId: admin.id, channel: 'cli', target })).error.code).toBe('nothing_to_undo');
 });
 
+test('a draft goes live, still held for approval, within a minute of its Flow reaching the org', async () => {
+  const user = await agent();
+  let deployed = false;
+  const get = (org, path) =>
+    deployed || !path.endsWith('/Account_Summary') ? org.get(path) : org.get(path.replace(/\w+$/, 'Not_Deployed'));
+  const gate = gateWith(async (id) =>
+    withReader(await h.connections(id), (org) => ({ get: (path) => get(org, path) })),
+  );
+  const call = () => gate.call({ ...user.session, tool: 'summary', args });
+  const args = { accountId: await create('Account', { Name: 'Early' }) };
+  expect((await call()).error.code).toBe('action_not_found');
+  deployed = true;
+  h.advance(MINUTE);
+  expect((await call()).status).toBe('pending');
+});
+
 test('an unassigned tool is not taken for a misspelling', async () => {
   const user = await agent();
   expect((await user.call('delete_records')).error.next).toContain('An admin can assign');

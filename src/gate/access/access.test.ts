@@ -252,3 +252,15 @@ access:
     [8, expect.stringContaining('made from')],
   ]);
 });
+
+test('apply warns of just the assigned tools that access withholds', async () => {
+  const template = (tool, field) =>
+    `{ tool: ${tool}, kind: soql-template, description: For a test., query: SELECT ${field} FROM Case }\n---\n`;
+  const tools = ['subjects', 'origins', 'run_report', 'delete_records', 'get_record'];
+  const access = { Case: { ...READ, fields: ['Subject'] } };
+  const text = template('subjects', 'Subject') + template('origins', 'Origin');
+  const { warnings } = await harness.apply(text + JSON.stringify({ agent: 'test', tools, access }));
+  const warned = warnings.flatMap(({ message }) => /withholds (\w+)/.exec(message)?.[1] ?? []);
+  expect(warned).toEqual(['origins', 'run_report', 'delete_records']);
+  expect((await harness.as('admin').offer()).withheld.map(({ tool }) => tool)).toEqual(warned);
+});

@@ -1,6 +1,6 @@
 import type { Value } from '../../core/json.ts';
 import type { Plan } from '../../core/plan.ts';
-import { SEARCH_TOOL } from '../../definitions/access.ts';
+import { missingOperation, SEARCH_TOOL } from '../../definitions/access.ts';
 import type { Agent } from '../../definitions/catalog.ts';
 import { fieldOf } from '../../salesforce/fields.ts';
 import type { OrgReader } from '../../salesforce/org.ts';
@@ -31,16 +31,9 @@ export class Narrowing {
   }
 
   /** Refuses a tool that could never do its work. */
-  assertReaches({ objects }: Reach): void {
-    const open = Object.keys(this.#policy.access);
-    for (const { object, operations } of objects) {
-      const candidates = object === '*' ? open : [object];
-      const possible = operations.some((operation) =>
-        candidates.some((name) => operation !== 'undelete' && this.#policy.allows(operation, name)),
-      );
-      if (!possible)
-        throw outsideAccess(`It may not ${operations.join(' or ')} ${object === '*' ? 'any' : object} records.`);
-    }
+  assertReaches(reach: Reach): void {
+    const why = missingOperation(this.#policy.access, reach);
+    if (why) throw outsideAccess(why);
   }
 
   /** The true values of an open or masked field of open records, by id. */

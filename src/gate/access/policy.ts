@@ -2,9 +2,9 @@ import { ReinsError } from '../../core/errors.ts';
 import type { Json } from '../../core/json.ts';
 import { suggest } from '../../core/nearest.ts';
 import { type Access, type AccessOperation, accessTo, hidesFields, lists } from '../../definitions/access.ts';
+import { visibilityOf } from '../../definitions/visibility.ts';
 import type { FieldDescribe, ObjectDescribe, ObjectSummary, OrgReader } from '../../salesforce/org.ts';
 import { type Bindings, type Condition, parseCondition } from '../../salesforce/soql/condition.ts';
-import { exposureOf } from './fields.ts';
 
 /** An object's `where`, for one user and context record. */
 export interface RowRule {
@@ -92,9 +92,9 @@ export class Policy {
 
   #narrow(whole: ObjectDescribe): OpenObject {
     const rule = accessTo(this.access, whole.name) ?? { operations: [], fields: [] };
-    const exposures = new Map(whole.fields.map((field) => [field.name, exposureOf(rule, whole, field)]));
-    const masked = new Set([...exposures].flatMap(([name, exposure]) => (exposure === 'masked' ? name : [])));
-    const isShown = (name: string | null): boolean => name !== null && exposures.get(name) !== 'closed';
+    const visibilities = new Map(whole.fields.map((field) => [field.name, visibilityOf(rule, whole, field)]));
+    const masked = new Set([...visibilities].flatMap(([name, visibility]) => (visibility === 'masked' ? name : [])));
+    const isShown = (name: string | null): boolean => name !== null && visibilities.get(name) !== 'closed';
     const fields = whole.fields
       .filter(({ name }) => isShown(name))
       .map((field) => ({

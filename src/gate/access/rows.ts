@@ -1,13 +1,13 @@
 import { ReinsError } from '../../core/errors.ts';
 import type { Values } from '../../core/json.ts';
 import type { RecordsStep, RowChange } from '../../core/plan.ts';
+import { sourcesOf } from '../../definitions/visibility.ts';
 import { fieldOf, findField, matchText } from '../../salesforce/fields.ts';
 import type { FieldDescribe, OrgReader, OrgRecord } from '../../salesforce/org.ts';
 import { readRecords } from '../../salesforce/records.ts';
 import { nameOf, namingFields, valuesOf } from '../../tools/changes/names.ts';
 import { notFound } from '../../tools/changes/rows.ts';
 import { MASKED } from '../../tools/kind.ts';
-import { sourcesOf } from './fields.ts';
 import { type OpenObject, outsideAccess, type Policy, type RowRule } from './policy.ts';
 
 const STAMPS = ['LastModifiedDate', 'SystemModstamp'];

@@ -1,7 +1,7 @@
-import { hidesFields, lists, type ObjectAccess } from '../../definitions/access.ts';
-import type { FieldDescribe, ObjectDescribe } from '../../salesforce/org.ts';
+import type { FieldDescribe, ObjectDescribe } from '../salesforce/org.ts';
+import { hidesFields, lists, type ObjectAccess } from './access.ts';
 
-export type Exposure = 'open' | 'masked' | 'closed';
+type Visibility = 'open' | 'masked' | 'closed';
 
 /** Standard fields that Salesforce works out from others of the same record, although no describe says so. */
 const MADE_FROM: Record<string, string[]> = {
@@ -31,7 +31,7 @@ export function sourcesOf(object: ObjectDescribe, field: FieldDescribe): string[
 }
 
 /** A name or an address goes with its parts. What could be worked out from a hidden field is hidden, unless listed. */
-export function exposureOf(rule: ObjectAccess, object: ObjectDescribe, field: FieldDescribe): Exposure {
+export function visibilityOf(rule: ObjectAccess, object: ObjectDescribe, field: FieldDescribe): Visibility {
   if (field.name === 'Id' || !hidesFields(rule)) return 'open';
   const parts = partsOf(object, field);
   const own = [field.name, field.compoundFieldName ?? field.name];
