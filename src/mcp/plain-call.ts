@@ -4,7 +4,7 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { isObject } from '../gate/calls/coerce.ts';
+import { isObject } from '../core/json.ts';
 import { callTool, type McpOptions, serverInfo } from './server.ts';
 
 const CURRENT = '2026-07-28';

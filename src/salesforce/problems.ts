@@ -1,5 +1,5 @@
 import type { Problem } from '../core/errors.ts';
-import type { Json, JsonObject } from '../core/json.ts';
+import { isObject, type Json } from '../core/json.ts';
 import { OrgError } from './org.ts';
 
 const MAX_MESSAGE = 1500;
@@ -66,10 +66,6 @@ function withoutTraces(message: string): string {
     .replace(/^[\s\S]*?\^\nERROR at Row:\d+:Column:\d+\n/, '')
     .replace(/\s+/g, ' ')
     .trim();
-}
-
-function isObject(value: Json | undefined): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 interface Entry {

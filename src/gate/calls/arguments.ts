@@ -1,10 +1,10 @@
 import type { ErrorObject, ValidateFunction } from 'ajv';
 import { LRUCache } from 'lru-cache';
 import { ReinsError } from '../../core/errors.ts';
-import { exceedsNesting, type Json, type JsonObject } from '../../core/json.ts';
+import { exceedsNesting, isObject, type Json, type JsonObject } from '../../core/json.ts';
 import { nearest, suggest } from '../../core/nearest.ts';
 import type { InputSchema } from '../../tools/kind.ts';
-import { coerce, isObject } from './coerce.ts';
+import { coerce } from './coerce.ts';
 
 const MAX_ARGUMENT_CHARACTERS = 4_000_000;
 const MAX_NESTING = 32;

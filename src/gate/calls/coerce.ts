@@ -1,8 +1,4 @@
-import type { Json, JsonObject } from '../../core/json.ts';
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+import { isObject, type Json } from '../../core/json.ts';
 
 /**
  * Converts values to the types that a schema declares, wherever nothing is lost: "5" to 5, "true" to true, 7 to "7",

@@ -1,7 +1,6 @@
-import type { Json, JsonObject } from '../../core/json.ts';
+import { isObject, type Json, type JsonObject } from '../../core/json.ts';
 import type { ActionStep, RowResult, StepOutcome } from '../../core/plan.ts';
 import { problemFromRow } from '../../salesforce/problems.ts';
-import { isObject } from '../calls/coerce.ts';
 import { cut } from './cut.ts';
 import { type Transport, UNREADABLE, withoutAnswer } from './transport.ts';
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HOUR, MINUTE, SECOND } from '../../core/clock.ts';
 import type { Problem } from '../../core/errors.ts';
+import { isObject } from '../../core/json.ts';
 import type { RecordsStep, StepOutcome } from '../../core/plan.ts';
 import { OrgError, type WriteReply } from '../../salesforce/org.ts';
-import { isObject } from '../calls/coerce.ts';
 import { NEVER_STARTED, type SendContext, type Transport, UNREADABLE } from './transport.ts';
 
 const FIRST_POLL_MS = 10;

@@ -1,9 +1,8 @@
-import type { Json } from '../../core/json.ts';
+import { isObject, type Json } from '../../core/json.ts';
 import type { RecordsStep, RowChange, RowResult, StepOutcome } from '../../core/plan.ts';
 import { API_ROOT } from '../../salesforce/api.ts';
 import type { WriteRequest } from '../../salesforce/org.ts';
 import { problemFromOrg, problemFromRow } from '../../salesforce/problems.ts';
-import { isObject } from '../calls/coerce.ts';
 import { type SendContext, type Transport, UNREADABLE, withoutAnswer } from './transport.ts';
 
 const COMPOSITE_LIMIT = 25;
