@@ -50,6 +50,8 @@ export class Cluster {
   readonly users: User[] = [];
   /** What the nodes logged as errors, by message. */
   readonly errors = new Tally();
+  /** How often a node ended without being told to. */
+  deaths = 0;
   postgres: Postgres | undefined;
   readonly #bench: Bench;
   readonly #cli: string;
@@ -95,6 +97,10 @@ export class Cluster {
     node.program = this.#run(['serve', '--port', '0'], { REINS_HOME: node.home });
     createInterface(node.program.child.stderr).on('line', (line) => this.#hear(line));
     node.url = (await node.program.ready()).url;
+    node.program.child.on('exit', () => {
+      if (node.url) this.deaths++;
+      node.url = undefined;
+    });
   }
 
   async end(node: Node, signal: 'SIGKILL' | 'SIGTERM'): Promise<void> {

@@ -27,11 +27,12 @@ export interface Evidence {
   approvals: Map<string, string>;
   audit: Entry[];
   verdict: AuditVerdict;
+  deaths: number;
 }
 
 export const UNDER_WAY: CallStatus[] = ['approved', 'sending'];
 
-export async function gather(history: History, org: PracticeOrg, store: Store): Promise<Evidence> {
+export async function gather(history: History, org: PracticeOrg, store: Store, deaths: number): Promise<Evidence> {
   const landings = new Map<string, Landing[]>();
   for (const [request, { userId, changes }] of org.ledger().entries()) {
     for (const { operation, id, values = {} } of changes) {
@@ -52,6 +53,7 @@ export async function gather(history: History, org: PracticeOrg, store: Store): 
     .execute();
   return {
     history,
+    deaths,
     landings,
     calls: new Map(calls.map((call) => [call.id, call])),
     approvals: new Map(approvals.map(({ call_id, digest }) => [call_id, digest])),

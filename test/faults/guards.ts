@@ -39,7 +39,7 @@ export const GUARDS: Record<string, Guard> = {
   },
   claim: {
     invariant: 'unharmed',
-    patches: [['spent.numUpdatedRows !== 1n', '$& || Math.random() < 0.2']],
+    patches: [['numUpdatedRows !== 1n', '$& || Math.random() < 0.2']],
   },
   recovery: {
     invariant: 'finished',
@@ -51,6 +51,10 @@ export const GUARDS: Record<string, Guard> = {
       ['.exec("commit")', '.exec(Math.random() < 0.02 ? "rollback" : "commit")'],
       ["'on', true) where current_setting('synchronous_commit') = 'off'", "'off', true)"],
     ],
+  },
+  process: {
+    invariant: 'alive',
+    patches: [['if (status >= 500) return unknown(', 'if (status >= 500) process.exit(1); $&']],
   },
   chain: {
     invariant: 'chain',

@@ -16,6 +16,7 @@ export const INVARIANTS = {
   finished: ['No approved call is left hanging', finished],
   acknowledged: ['Nothing acknowledged is lost', acknowledged],
   chain: ['The audit chain verifies', ({ verdict }) => [!verdict.intact && `${verdict.brokenAt}: ${verdict.reason}`]],
+  alive: ['No node ends by itself', ({ deaths }) => [deaths > 0 && `${deaths} did`]],
 } satisfies Record<string, [string, Check]>;
 
 export type Invariant = keyof typeof INVARIANTS;

@@ -44,7 +44,7 @@ export async function runTrial(bench: Bench, trial: Trial): Promise<{ evidence: 
   bench.defer(() => store.close());
   await recovery(store);
   await wire.calm();
-  return { evidence: await gather(history, org, store), logged: cluster.errors };
+  return { evidence: await gather(history, org, store, cluster.deaths), logged: cluster.errors };
 }
 
 async function work(stage: Stage, mischief: Mischief, { seed, actions, faults, minutes }: Trial): Promise<void> {

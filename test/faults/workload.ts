@@ -4,7 +4,9 @@ import type { Cluster, Node, User } from './cluster.ts';
 import type { Dice } from './dice.ts';
 import type { History, Write } from './history.ts';
 
-const KINDS = { read: 280, create: 400, update: 130, import: 30, chat: 50, stop: 10 };
+const KINDS = { read: 280, create: 400, update: 130, import: 30, chat: 50, stop: 5 };
+/** So that even a short run has a few. */
+const STOP_EVERY = 100;
 const DECISIONS = { approve: 66, race: 10, deny: 10, 'deny and approve': 4, 'wrong digest': 5, leave: 5 };
 
 export interface Stage {
@@ -21,18 +23,20 @@ export class Action {
   readonly #stage: Stage;
   readonly #dice: Dice;
   readonly #name: string;
+  readonly #isStop: boolean;
   readonly #user: User;
 
   constructor(stage: Stage, dice: Dice, number: number) {
     this.#stage = stage;
     this.#dice = dice;
+    this.#isStop = number % STOP_EVERY === 30;
     this.#name = `W${number}`;
     this.#user = dice.pick(stage.cluster.users);
   }
 
   /** Only what Reins took on is counted, so that an outage does not use the run up. */
   async run(): Promise<void> {
-    const kind = this.#dice.weighted(KINDS);
+    const kind = this.#isStop ? 'stop' : this.#dice.weighted(KINDS);
     if (await this[kind]()) this.#stage.history.actions.add(kind);
     else await sleep(100);
   }
@@ -85,12 +89,12 @@ export class Action {
     if (stage.stopping) return false;
     stage.stopping = true;
     const targets = { all: undefined, agent: 'desk', tool: 'create_records', user: this.#user.id };
-    const [scope, target] = this.#dice.pick(Object.entries(targets));
+    const [scope, target] = this.#isStop ? ['all'] : this.#dice.pick(Object.entries(targets));
     const ask = (path: string, body: object): Promise<{ status: number }> =>
       stage.cluster.ask(this.#node(), stage.cluster.users[0]?.keys.person ?? '', path, body);
     const acknowledged = (await ask('/api/stop', { scope, target, reason: this.#name })).status === 200;
     if (acknowledged) stage.history.stops.push(this.#name);
-    await sleep(this.#dice.between(0, 300));
+    await sleep(this.#dice.between(0, 300) + (this.#isStop ? 200 : 0));
     for (let tries = 0; tries < 600 && (await ask('/api/resume', { scope, target })).status !== 200; tries++)
       await sleep(100);
     stage.stopping = false;

@@ -14,10 +14,10 @@ export interface Task {
   run(): Promise<unknown>;
 }
 
-/** Runs tasks until it is closed: on PostgreSQL, on whichever node the job queue wakes, and on SQLite, right here. */
+/** Runs tasks until it is closed: on PostgreSQL, on whichever node the job queue chooses, and on SQLite, right here. */
 export class Background {
   readonly #store: Store;
-  readonly #handlers = new Map<string, () => void>();
+  readonly #names: string[];
   readonly #timers: NodeJS.Timeout[] = [];
   readonly #running = new Map<string, Promise<unknown>>();
   #queue: Promise<JobQueue | undefined> | undefined;
@@ -25,8 +25,8 @@ export class Background {
 
   constructor(store: Store, tasks: Record<string, Task>) {
     this.#store = store;
+    this.#names = Object.keys(tasks);
     for (const [name, task] of Object.entries(tasks)) {
-      this.#handlers.set(name, () => this.#start(name, task));
       this.#timers.push(setInterval(() => void this.#tick(name, task), task.everyMs));
     }
   }
@@ -46,14 +46,13 @@ export class Background {
     const seconds = task.here ? 0 : Math.floor(task.everyMs / SECOND);
     if (url && seconds > 0) this.#queue ??= this.#openQueue(url);
     const queue = seconds > 0 ? await this.#queue : undefined;
-    if (queue) await queue.wake(name, seconds).catch(() => this.#start(name, task));
-    else this.#start(name, task);
+    if (!queue || (await queue.takeTurn(name, seconds).catch(() => true))) this.#start(name, task);
   }
 
   async #openQueue(url: string): Promise<JobQueue | undefined> {
     try {
       const { openJobQueue } = await import('../../store/job-queue.ts');
-      return await openJobQueue(this.#store, url, this.#handlers);
+      return await openJobQueue(this.#store, url, this.#names);
     } catch (error) {
       log.error('The job queue did not start. Until it does, this node runs every task itself.', error);
       setTimeout(() => {
