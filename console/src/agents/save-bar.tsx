@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { problemOf } from '../api/client.ts';
 import { useUsers } from '../api/users.ts';
 import { t } from '../i18n/i18n.ts';
+import { ReplayButton } from '../replay/replay-button.tsx';
 import { Failure, Loaded, Notice } from '../ui/states.tsx';
 import { type Draft, differences, fetchAgent } from './draft.ts';
 
@@ -50,6 +51,7 @@ export function SaveBar(draft: Draft): ReactNode {
             {t('Discard')}
           </Button>
         )}
+        {changed && <ReplayButton definition={draft.agent} disabled={Boolean(errors?.length)} />}
         <Button
           disabled={!changed || !reviewed || conflict || Boolean(errors?.length)}
           loading={saving.isPending}

@@ -5,6 +5,7 @@ import { api, json } from '../api/client.ts';
 import { useUsers } from '../api/users.ts';
 import { formatNumber, formatTime } from '../i18n/format.ts';
 import { t } from '../i18n/i18n.ts';
+import { SaveCaseButton } from '../replay/save-case-button.tsx';
 import { TextLink } from '../ui/links.tsx';
 import { dollars, duration } from '../ui/measures.ts';
 import { inWords } from '../ui/names.ts';
@@ -31,6 +32,7 @@ export function TimelinePage(): ReactNode {
           .filter(Boolean)
           .join(' · ')
       }
+      actions={about && <SaveCaseButton conversationId={id} />}
       back={
         <TextLink to="/debugger" size="sm">
           ← {t('Conversation Debugger')}

@@ -6,6 +6,7 @@ import { type ReactNode, useEffect } from 'react';
 import { api, json } from '../../api/client.ts';
 import { formatFromNow } from '../../i18n/format.ts';
 import { t } from '../../i18n/i18n.ts';
+import { ReplayButton } from '../../replay/replay-button.tsx';
 import { ButtonLink } from '../../ui/links.tsx';
 import { Failure } from '../../ui/states.tsx';
 import { DeployProgress, useDeploy } from '../deploy.tsx';
@@ -57,6 +58,7 @@ export function SaveStep({ editing, newest, review }: SaveProps): ReactNode {
         />
       ) : (
         <Group gap="sm">
+          {dirty && newest && <ReplayButton definition={form} disabled={lacking} />}
           <Button
             disabled={lacking || !(dirty || newest?.retired)}
             loading={save.isPending}
