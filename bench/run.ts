@@ -20,10 +20,14 @@ if (unknown) refuse(`There is no scenario "${unknown}". Choose from: ${names.joi
 if (Number.parseInt(process.versions.node, 10) < 22) refuse('The peers need Node 22 or later.');
 if (options.quick && options.write) refuse('--quick is too rough for the table. Leave out one of --quick and --write.');
 
+let leaving: Promise<never> | undefined;
+
 for (const scenario of SCENARIOS.filter(({ name, long }) => wanted?.includes(name) ?? (options.long || !long))) {
   const started = performance.now();
   const bench = new Bench(options);
-  const interrupt = (): Promise<never> => bench.close().then(() => process.exit(130));
+  const interrupt = (): void => {
+    leaving = bench.close().then(() => process.exit(130));
+  };
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
   console.log(`\n${scenario.name}`);
   try {
@@ -31,10 +35,13 @@ for (const scenario of SCENARIOS.filter(({ name, long }) => wanted?.includes(nam
     for (const row of rows) console.log(`  ${describeRow(row)}`);
     if (options.write) writeTable(names, scenario.name, rows);
   } catch (error) {
+    // An interrupted scenario has not failed, and the next must not start.
+    await leaving;
     console.error(error);
     if (options.write) writeTable(names, scenario.name, 'failed');
     process.exitCode = 1;
   } finally {
+    await leaving;
     await bench.close();
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
   }
