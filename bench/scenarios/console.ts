@@ -37,7 +37,7 @@ export const consoleLists: Scenario = {
   async run(bench) {
     const calls = bench.long ? 1_000_000 : 50_000;
     const org = await Org.mock(bench);
-    const home = await Home.create(bench, org, caseAgent(1), await startModel(bench, org));
+    const home = await Home.create(bench, org, caseAgent(5), await startModel(bench, org));
     const first = await home.serve();
     const conversation = (await first.chat()).id;
     await first.program.stop();

@@ -40,7 +40,7 @@ test('a new agent gets tools and limits, with its cost and what it widens shown 
   await page.getByLabel('Most rounds').fill('');
 
   await click(page, 'tab', 'Access and budgets');
-  await page.getByText('Close every object').click();
+  await page.getByRole('switch', { name: 'Close every object' }).check();
   await choose(page, 'Open an object', 'Case');
   await page.getByRole('checkbox', { name: 'Update' }).check();
   await choose(page, 'Fields hidden from the model', 'Description');

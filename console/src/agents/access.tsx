@@ -53,7 +53,6 @@ export function AccessEditor({ agent, change, errorAt }: Editing): ReactNode {
             limit={100}
             label={t('Open an object')}
             maw="22rem"
-            key={Object.keys(access).length}
             value={null}
             data={objects.map(({ name }) => name).filter((name) => !Object.hasOwn(access, name))}
             onChange={(name) => name && put(name, { operations: ['read'] })}

@@ -1,4 +1,4 @@
-import { Button, Group, Paper, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { problemOf } from '../api/client.ts';
@@ -7,6 +7,7 @@ import { t } from '../i18n/i18n.ts';
 import { ReplayButton } from '../replay/replay-button.tsx';
 import { Failure, Loaded, Notice } from '../ui/states.tsx';
 import { type Draft, differences, fetchAgent } from './draft.ts';
+import classes from './save-bar.module.css';
 
 /** Save waits for the review, so that nobody widens an agent without having been shown how. */
 export function SaveBar(draft: Draft): ReactNode {
@@ -20,15 +21,7 @@ export function SaveBar(draft: Draft): ReactNode {
     ? t('Saved as version {{version}}', { version })
     : t('Version {{version}}', { version });
   return (
-    <Paper
-      withBorder
-      px="md"
-      py="sm"
-      pos={changed ? 'sticky' : 'static'}
-      bottom={12}
-      shadow={changed ? 'md' : 'none'}
-      style={{ zIndex: 5 }}
-    >
+    <div className={classes.bar} data-floating={changed || saving.isSuccess || undefined}>
       <Stack
         gap="xs"
         mb="xs"
@@ -60,7 +53,7 @@ export function SaveBar(draft: Draft): ReactNode {
           {t('Save')}
         </Button>
       </Group>
-    </Paper>
+    </div>
   );
 }
 

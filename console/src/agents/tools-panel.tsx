@@ -38,7 +38,6 @@ export function ToolsPanel({ agent: { tools = [] }, change, review }: Editing): 
         aria-label={t('Add a tool')}
         placeholder={t('Add a tool')}
         leftSection={<Plus size={16} />}
-        key={tools.length}
         value={null}
         data={[
           { group: t('Your tools'), items: unassigned(false) },

@@ -53,7 +53,7 @@ export function AuditPage(): ReactNode {
         keyOf={seqOf}
         empty={<Empty icon={ScrollText} title={t('No entry matches')} />}
         columns={[
-          { heading: t('When'), cell: ({ at }) => formatTime(at) },
+          { heading: t('When'), cell: ({ at }) => <time style={{ whiteSpace: 'nowrap' }}>{formatTime(at)}</time> },
           {
             heading: t('Event'),
             cell: (entry) => (

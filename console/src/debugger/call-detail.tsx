@@ -22,7 +22,7 @@ export function CallDetail({
 }): ReactNode {
   const { nameOf } = useUsers();
   const requests = call.orgRequests.map(
-    ({ method, path, status, ms }) => `${status}  ${duration(ms)}  ${method} ${path}`,
+    ({ method, path, status, ms }) => `${status}  ${duration(ms)}  ${method} ${readable(path)}`,
   );
   return (
     <>
@@ -47,6 +47,12 @@ export function CallDetail({
       )}
     </>
   );
+}
+
+/** With its query, such as the SOQL, decoded. */
+function readable(address: string): string {
+  const [path, query] = address.split('?');
+  return [path, ...[...new URLSearchParams(query)].map(([name, value]) => `  ${name} = ${value}`)].join('\n');
 }
 
 function decisionOf({ status, card, decidedBy }: Call, nameOf: (id: string) => string): string {

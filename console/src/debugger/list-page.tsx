@@ -1,4 +1,4 @@
-import { Tabs } from '@mantine/core';
+import { Box, Tabs } from '@mantine/core';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { ListTree } from 'lucide-react';
@@ -50,7 +50,7 @@ export function ListPage(): ReactNode {
       <Tabs value={tab} onChange={(chosen) => navigate({ search: { show: chosen ?? undefined }, replace: true })}>
         <Tabs.List mb="lg">
           {Object.entries(TABS).map(([value, label]) => (
-            <Tabs.Tab key={value} value={value}>
+            <Tabs.Tab key={value} value={value} px={{ base: 10, sm: 16 }}>
               {label}
             </Tabs.Tab>
           ))}
@@ -115,7 +115,14 @@ function Calls({ query }: { query: object }): ReactNode {
             </TextLink>
           ),
         },
-        { heading: t('Outcome'), cell: ({ status }) => <StatusBadge status={status} /> },
+        {
+          heading: t('Outcome'),
+          cell: ({ status }) => (
+            <Box miw="max-content">
+              <StatusBadge status={status} />
+            </Box>
+          ),
+        },
         { heading: t('Agent'), cell: ({ agent, channel }) => `${inWords(agent)} · ${CHANNEL_NAMES[channel]}` },
         { heading: t('User'), cell: ({ userId }) => nameOf(userId) },
         { heading: t('When'), cell: ({ createdAt }) => formatTime(createdAt) },

@@ -21,7 +21,7 @@ export function Charts({ days, total, orgApi }: ReplyOf<'getInsights'>): ReactNo
   const chart = (title: string, series: BarChartProps['series'], { lead = '', format = brief } = {}): ReactNode => (
     <Panel title={title} lead={lead}>
       <BarChart
-        h={200}
+        h={series.length > 1 ? 228 : 200}
         type="stacked"
         data={data}
         dataKey="day"
@@ -34,7 +34,7 @@ export function Charts({ days, total, orgApi }: ReplyOf<'getInsights'>): ReactNo
         tickLine="none"
         maxBarWidth={28}
         xAxisProps={{ minTickGap: 28 }}
-        yAxisProps={{ width: 52, allowDecimals: format === dollars }}
+        yAxisProps={{ width: format === dollars ? 68 : 48, allowDecimals: format === dollars }}
         barChartProps={{ title }}
       />
     </Panel>

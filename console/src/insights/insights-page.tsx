@@ -17,6 +17,10 @@ import { Savings } from './savings.tsx';
 type Insights = ReplyOf<'getInsights'>;
 type Usage = Insights['total'];
 
+/** What the server counts a call under when it named a tool or an agent that it could not have. */
+const NO_SUCH = '(unknown)';
+const REFUSALS = { type: 'call.refused' };
+
 const Charts = lazy(async () => ({ default: (await import('./charts.tsx')).Charts }));
 
 const share = (part: number, { calls }: Usage): string =>
@@ -90,11 +94,14 @@ function Report(insights: Insights): ReactNode {
         columns={[
           {
             heading: t('Agent'),
-            cell: ({ agent }) => (
-              <TextLink inherit fw={500} to="/agents/$name" params={{ name: agent }}>
-                {inWords(agent)}
-              </TextLink>
-            ),
+            cell: ({ agent }) =>
+              agent === NO_SUCH ? (
+                agent
+              ) : (
+                <TextLink inherit fw={500} to="/agents/$name" params={{ name: agent }}>
+                  {inWords(agent)}
+                </TextLink>
+              ),
           },
           ...columns,
         ]}
@@ -111,7 +118,7 @@ function Report(insights: Insights): ReactNode {
             heading: t('Tool'),
             cell: ({ agent, tool }) => (
               <>
-                <TextLink inherit fw={500} to="/audit" search={{ agent, tool }}>
+                <TextLink inherit fw={500} to="/audit" search={tool === NO_SUCH ? REFUSALS : { agent, tool }}>
                   {tool}
                 </TextLink>
                 <Text size="xs" c="dimmed">

@@ -20,7 +20,7 @@ interface TableProps<Row> {
 export function DataTable<Row>({ label, columns, rows, keyOf }: TableProps<Row> & { rows: Row[] }): ReactNode {
   return (
     <Paper withBorder role="group" aria-label={label} tabIndex={0} pos="relative" style={{ overflowX: 'auto' }}>
-      <Table miw={columns.length * 125} verticalSpacing="xs">
+      <Table miw={columns.length * 140} verticalSpacing="xs">
         <Table.Thead>
           <Table.Tr>
             {columns.map(({ heading, numeric }) => (
