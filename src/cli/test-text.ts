@@ -9,7 +9,7 @@ const MARKS: Record<CaseResult['status'], Text> = {
   'not-run': styled('yellow', '-'),
 };
 
-export interface Totals extends Spend {
+interface Totals extends Spend {
   passed: number;
   failed: number;
   outOfDate: number;

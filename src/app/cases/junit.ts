@@ -2,7 +2,7 @@ import { elements } from '../../salesforce/metadata/xml.ts';
 import { mapTexts } from './references.ts';
 import type { CaseResult } from './run-cases.ts';
 
-export const NOT_RUN = 'It has a message, and there is no model and no recording.';
+const NOT_RUN = 'It has a message, and there is no model and no recording.';
 
 /** XML has no way to write these, not even escaped. */
 const UNWRITABLE = /(?![\t\n\r])[\p{Cc}\p{Cs}\ufffe\uffff]/gu;

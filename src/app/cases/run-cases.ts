@@ -12,7 +12,7 @@ import { type CaseOrg, Stages } from './stage.ts';
 import { atNoonOf } from './still-clock.ts';
 import type { Suite } from './suite.ts';
 
-export interface RunOptions {
+interface RunOptions {
   /** Each call gives an org with nothing but its seed data. */
   startOrg(): Promise<CaseOrg>;
   showCard(card: Card): string;

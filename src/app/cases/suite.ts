@@ -51,7 +51,7 @@ function definitionsAmong(sources: Source[]): Source[] {
 }
 
 /** The DX project in the folder `org` of `path`, or else the nearest that holds `path`. */
-export function projectAround(path: string): string | undefined {
+function projectAround(path: string): string | undefined {
   return [resolve(path, 'org'), ...ancestorsOf(path)].find((folder) => existsSync(join(folder, 'sfdx-project.json')));
 }
 

@@ -19,7 +19,7 @@ export const USUAL_CALLS = 50;
 export const MOST_CALLS = 500;
 const AT_ONCE = 5;
 
-export interface ReplayRequest {
+interface ReplayRequest {
   /** An admin. */
   userId: string;
   /** Checks the unsaved definitions, and compares them with the saved ones. */
