@@ -24,8 +24,13 @@ const colours = HighlightStyle.define([
 /** Left to itself, Chromium keeps the colours of replaced text with an inline style, which the security policy refuses. */
 const typeOverSelection = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, editor) {
-    if (inputType !== 'insertText' || data === null || editor.state.selection.main.empty) return false;
-    editor.dispatch(editor.state.replaceSelection(data), { userEvent: 'input.type' });
+    // The page's selection, since the editor hears of a new one only after a delay.
+    const selection = getSelection();
+    if (inputType !== 'insertText' || data === null || selection?.type !== 'Range') return false;
+    const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
+    const [from, to] = [editor.posAtDOM(startContainer, startOffset), editor.posAtDOM(endContainer, endOffset)];
+    const anchor = from + editor.state.toText(data).length;
+    editor.dispatch({ changes: { from, to, insert: data }, selection: { anchor }, userEvent: 'input.type' });
     return true;
   },
 });
