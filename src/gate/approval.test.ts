@@ -99,7 +99,9 @@ describe('a held action', () => {
 
   test('is not sent if its stored plan was altered', async () => {
     const held = await propose('555-0102');
-    await h.store.commit((tx) => sql`update steps set body = replace(body, '555-0102', '555-0666')`.execute(tx.db));
+    await h.store.commit((tx) =>
+      sql`update step_bodies set body = replace(body, '555-0102', '555-0666')`.execute(tx.db),
+    );
     expect(await admin.approve(held)).toMatchObject({ status: 'failed', error: { code: 'plan_altered' } });
     expect(h.org.ledger()).toEqual([]);
   });

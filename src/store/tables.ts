@@ -200,7 +200,9 @@ export interface Tables {
     Record<'block' | 'first_at' | 'last_at', number>;
   daily_usage: UsageRow;
   calls: CallRow;
-  steps: StepRow;
+  steps: Omit<StepRow, 'body'>;
+  /** Apart from the steps, because SQLite writes a whole row again whenever its state changes. */
+  step_bodies: Pick<StepRow, 'call_id' | 'position' | 'body'>;
   call_keys: { user_id: string; key: string; request_digest: string; call_id: string };
   call_records: { record_id: string; call_id: string };
   approvals: ApprovalRow;

@@ -9,6 +9,7 @@ import type { Tables } from './tables.ts';
 export interface Transaction {
   /** Runs queries at once. Work that only appends and audits never touches this, and costs no round trip of its own. */
   readonly db: Db;
+  readonly engine: Database['engine'];
   readonly now: number;
   /** The epoch as of this point in the commit. */
   readonly epoch: number;
@@ -110,6 +111,7 @@ export class Group {
   #transaction(onFirstQuery: () => void): Transaction {
     const group = this;
     return {
+      engine: this.#engine,
       now: this.#now,
       get db() {
         onFirstQuery();

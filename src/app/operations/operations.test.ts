@@ -9,6 +9,7 @@ import { startMockModel } from '../../../test/support/mock-model.ts';
 import { startTestServer } from '../../../test/support/server.ts';
 import { DAY } from '../../core/clock.ts';
 import { newId } from '../../core/ids.ts';
+import { addStep } from '../../gate/plans/steps.ts';
 import { saveAttachment } from '../../store/attachments.ts';
 import { verifyAudit } from '../../store/audit-verify.ts';
 import { pagesOf, tableShapes } from '../../store/copy.ts';
@@ -207,7 +208,8 @@ describe('prune', () => {
   const prune = (days, ...flags) => run(site.home, 'prune', '--older-than', days, ...flags);
 
   test('has been told of every table', () => {
-    const pruned = 'attachments attachment_chunks audit_payloads calls conversations conversation_entries steps';
+    const pruned =
+      'attachments attachment_chunks audit_payloads calls conversations conversation_entries steps step_bodies';
     const withoutContent = `api_keys approvals audit audit_checkpoints browser_sessions call_keys call_records counters
       definitions deploys grants head mcp_listings mcp_servers notices oauth_records secrets settings stops users`;
     expect(tables.map(({ name }) => name).sort()).toEqual(`${pruned} ${withoutContent}`.split(/\s+/).sort());
@@ -224,7 +226,7 @@ describe('prune', () => {
     const abandoned = newId(Date.now() - 2 * DAY);
     await store.commit((tx) => {
       for (const id of [abandoned, newId()]) {
-        tx.append('steps', { call_id: id, position: 0, state: 'waiting', size: 1, succeeded: 0, skipped: 0, body: '' });
+        addStep(tx, { call_id: id, position: 0, state: 'waiting', size: 1, succeeded: 0, skipped: 0, body: '' });
         tx.append('attachment_chunks', { attachment_id: `file_${id}`, position: 0, bytes: Buffer.from('x') });
       }
     });
@@ -239,7 +241,7 @@ describe('prune', () => {
     });
     expect(await holding('Zanzibar')).toEqual(everywhere);
     expect((await prune('0')).json).toMatchObject({ ...counts, leftovers: 0 });
-    expect(await holding('Zanzibar')).toEqual(['audit_payloads', 'calls', 'steps']);
+    expect(await holding('Zanzibar')).toEqual(['audit_payloads', 'calls', 'step_bodies']);
     await prune('0', '--calls', '--audit');
     expect(await holding('Zanzibar')).toEqual([]);
     expect((await browser.get(`/api/calls/${sent.id}`)).body.status).toBe('succeeded');

@@ -1,6 +1,7 @@
 import type { SelectQueryBuilder } from 'kysely';
 import { DAY } from '../../core/clock.ts';
 import { firstIdAt } from '../../core/ids.ts';
+import { deleteSteps } from '../../gate/plans/steps.ts';
 import type { Db } from '../../store/database.ts';
 import type { Tables } from '../../store/tables.ts';
 import type { Transaction } from '../../store/transaction.ts';
@@ -112,7 +113,7 @@ export const CALL_CONTENT: Prunable = {
       error: error && { ...error, message: PRUNED_TEXT, next: undefined },
     }));
     await db.updateTable('calls').set({ text: PRUNED_TEXT }).where('id', 'in', ids).execute();
-    await db.deleteFrom('steps').where('call_id', 'in', ids).execute();
+    await deleteSteps(db, ids);
   },
 };
 
@@ -128,7 +129,7 @@ export const ORPHANED_STEPS: Prunable = {
       .orderBy('call_id')
       .limit(LARGE)
       .execute(),
-  remove: ({ db }, ids) => db.deleteFrom('steps').where('call_id', 'in', ids).execute(),
+  remove: ({ db }, ids) => deleteSteps(db, ids),
 };
 
 export const ORPHANED_CHUNKS: Prunable = {

@@ -6,6 +6,7 @@ import type { Notation, Readings } from './notation.ts';
 const MAX_CHARACTERS = 80;
 const TIME =
   /(?:^|[T\s,]+)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?\s*(?:([ap])\.?\s?m\.?)?\s*(Z|(?:UTC|GMT)?\s?[+-]\d\d?(?::?\d\d)?|UTC|GMT)?$/i;
+const PLAIN = /^\d{4}-\d\d-\d\d$/;
 const YEAR_FIRST = /^(\d{4})([-/.]?)(\d\d?)\2(\d\d?)$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
@@ -23,6 +24,9 @@ export interface TimeOfDay {
  */
 export function readDate(cell: string, latestYear: number): Readings<string> {
   if (cell.length > MAX_CHARACTERS) return [undefined, undefined];
+  // Most dates are written so, and every one is read twice.
+  if (PLAIN.test(cell))
+    return both(exists(Number(cell.slice(0, 4)), Number(cell.slice(5, 7)), Number(cell.slice(8))) ? cell : undefined);
   const text = cell.normalize('NFKC');
   const timeAt = text.includes(':') && readTime(text) ? text.search(TIME) : text.length;
   const date = text.slice(0, timeAt);
@@ -86,9 +90,13 @@ function both(date: string | undefined): Readings<string> {
 }
 
 function iso(year: number, month: number, day: number): string | undefined {
+  return exists(year, month, day) ? `${year}-${twoDigits(month)}-${twoDigits(day)}` : undefined;
+}
+
+function exists(year: number, month: number, day: number): boolean {
   const isLeap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
   const last = month === 2 && !isLeap ? 28 : (DAYS_IN_MONTH[month - 1] ?? 0);
-  return year >= 1000 && day >= 1 && day <= last ? `${year}-${twoDigits(month)}-${twoDigits(day)}` : undefined;
+  return year >= 1000 && day >= 1 && day <= last;
 }
 
 function twoDigits(number: number | string): string {

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Card } from '../../core/card.ts';
 import { HOUR } from '../../core/clock.ts';
 import { ReinsError } from '../../core/errors.ts';
@@ -9,9 +8,9 @@ import type { StepRow } from '../../store/tables.ts';
 import type { FrozenPlan, StoredCall } from '../calls/stored-call.ts';
 import { CardBuilder } from './card-builder.ts';
 import { sizeOf } from './steps.ts';
+import { Wishes } from './wishes.ts';
 
 const HOLD_MS = 24 * HOUR;
-const WISHES_PER_TURN = 2000;
 
 type Asked = Pick<StoredCall, 'id' | 'userId' | 'agent' | 'tool' | 'toolVersion' | 'category'>;
 
@@ -39,14 +38,14 @@ export async function freeze(
 ): Promise<Frozen> {
   const card = new CardBuilder(header);
   const stepHashes: string[] = [];
-  let wishes = 0n;
+  const wishes = new Wishes();
   let size = 0;
   for await (const step of steps) {
     if (call.category === 'read' && changesRecords(step)) {
       throw new ReinsError('tool', 'read_tool_writes', `${call.tool} is a read, yet it would change records.`);
     }
     card.add(step);
-    if (header.intent === undefined) wishes += await sumOfWishes(step);
+    if (header.intent === undefined) await wishes.add(step);
     size += sizeOf(step);
     const body = JSON.stringify(step);
     const position = stepHashes.push(sha256(body)) - 1;
@@ -56,22 +55,8 @@ export async function freeze(
   }
   const signed = { header, orgId: user.org.id, stepHashes };
   // Reading twice is harmless, so a read is never another's duplicate.
-  const intent = call.category === 'read' ? call.id : (header.intent ?? wishes.toString(16));
+  const intent = call.category === 'read' ? call.id : (header.intent ?? wishes.total);
   const intentKey = digestOf({ userId: call.userId, intent });
   const plan = { ...signed, digest: digestOfPlan(call, signed), intentKey, expiresAt: now() + HOLD_MS };
   return { plan, size, card: card.build(user, plan.digest, plan.expiresAt) };
-}
-
-/** Targets and new values, without old values. A sum of hashes does not depend on the rows' order or batching. */
-async function sumOfWishes(step: Step): Promise<bigint> {
-  if (step.transport === 'none') return 0n;
-  const wishes = changesRecords(step)
-    ? step.rows.map(({ id, after }) => [step.operation, step.object, id, after])
-    : [step];
-  let sum = 0n;
-  for (const [index, wish] of wishes.entries()) {
-    sum += BigInt(`0x${digestOf(wish, 'hex')}`);
-    if ((index + 1) % WISHES_PER_TURN === 0) await nextTurn();
-  }
-  return sum;
 }

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { ReinsError } from '../../core/errors.ts';
 import type { Json } from '../../core/json.ts';
 import { changesRecords, type Plan } from '../../core/plan.ts';
@@ -10,7 +11,7 @@ import type { Admission } from '../offer/admission.ts';
 import { stoppedAtCommit } from '../stops.ts';
 import { examine, type StepKeeper } from './examine.ts';
 import { emptyCall, pendingCall } from './pending.ts';
-import { stepsOf } from './steps.ts';
+import { addStep, deleteSteps, stepsOf } from './steps.ts';
 import { openTwin } from './twins.ts';
 
 interface HoldOptions {
@@ -39,7 +40,7 @@ export async function hold(
     keep(row, step) {
       // A job's records are indexed as it sends them, since most of a large file may never be approved.
       if (changesRecords(step) && !plan.header.lane) for (const { id } of step.rows) if (id) targets.add(id);
-      return store.commit((tx) => tx.append('steps', row));
+      return store.commit((tx) => addStep(tx, row));
     },
     async *readBack(stepHashes) {
       for await (const { step } of stepsOf(store.db, { id: attempt.call.id, plan: { stepHashes } })) yield step;
@@ -80,17 +81,16 @@ export async function hold(
 
 /** Lets a call be found by the records that it touches. */
 export async function indexRecords(tx: Transaction, callId: string, recordIds: string[]): Promise<void> {
-  for (let at = 0; at < recordIds.length; at += 500) {
-    await tx.db
-      .insertInto('call_records')
-      .values(recordIds.slice(at, at + 500).map((id) => ({ record_id: id, call_id: callId })))
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
+  if (recordIds.length === 0) return;
+  // One list in one statement: binding a job's ids one by one takes longer than storing them.
+  const list = JSON.stringify(recordIds);
+  const ids = tx.engine === 'sqlite' ? sql`json_each(${list})` : sql`json_array_elements_text(${list}::json)`;
+  await sql`insert into call_records (record_id, call_id)
+    select value, ${callId} from ${ids} where true on conflict do nothing`.execute(tx.db);
 }
 
 async function discardSteps({ db }: Transaction, callId: string): Promise<void> {
   // A commit whose acknowledgement was lost may have stored the call after all.
-  const stored = db.selectFrom('calls').select('id').where('id', '=', callId);
-  await db.deleteFrom('steps').where('call_id', '=', callId).where('call_id', 'not in', stored).execute();
+  const stored = await db.selectFrom('calls').select('id').where('id', '=', callId).executeTakeFirst();
+  if (!stored) await deleteSteps(db, [callId]);
 }

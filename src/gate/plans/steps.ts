@@ -28,12 +28,25 @@ export function planAltered(): ReinsError {
   return new ReinsError('reins', 'plan_altered', 'The stored plan is not the one that was approved.', 'Tell an admin.');
 }
 
+export function addStep(tx: Transaction, { body, ...step }: StepRow): void {
+  tx.append('steps', step);
+  tx.append('step_bodies', { call_id: step.call_id, position: step.position, body });
+}
+
+export async function deleteSteps(db: Db, callIds: string[]): Promise<void> {
+  await db.deleteFrom('steps').where('call_id', 'in', callIds).execute();
+  await db.deleteFrom('step_bodies').where('call_id', 'in', callIds).execute();
+}
+
 /** Checks the step against the plan's hashes, so that only what was approved can come out. */
 export async function loadStep(db: Db, call: Hashed, position: number): Promise<StoredStep> {
   const row = await db
     .selectFrom('steps')
-    .selectAll()
-    .where((step) => step.and({ call_id: call.id, position }))
+    .innerJoin('step_bodies', (join) =>
+      join.onRef('step_bodies.call_id', '=', 'steps.call_id').onRef('step_bodies.position', '=', 'steps.position'),
+    )
+    .select(['state', 'outcome', 'checkpoint', 'body'])
+    .where((step) => step.and({ 'steps.call_id': call.id, 'steps.position': position }))
     .executeTakeFirst();
   if (!row || sha256(row.body) !== call.plan.stepHashes[position]) throw planAltered();
   return {
@@ -68,7 +81,7 @@ export async function updateStep(
   tx: Transaction,
   step: { call_id: string; position: number },
   from: StepState[],
-  changes: Partial<StepRow>,
+  changes: Partial<Omit<StepRow, 'body'>>,
 ): Promise<boolean> {
   const result = await tx.db
     .updateTable('steps')

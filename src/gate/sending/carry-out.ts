@@ -22,6 +22,7 @@ import { claimCall, claimStep, laneIsBusy, stillMine } from './claims.ts';
 import { conclude } from './conclude.ts';
 import { sweep } from './lapses.ts';
 import { hasRunOut, keepLease, newLease } from './lease.ts';
+import { Overlap } from './overlap.ts';
 import { persist } from './persist.ts';
 import { type Rechecked, recheckStep, recheckWatched } from './recheck.ts';
 import { resumeStep, sendStep, startCheckpoint } from './send-step.ts';
@@ -79,7 +80,8 @@ class Sending {
     try {
       await this.#resumeInterrupted();
       if (this.#call.plan.header.lane) await this.#enterLane();
-      problem = await this.#sendSteps();
+      const overlap = new Overlap(this.#gate.store.db, this.#call);
+      problem = await this.#sendSteps(overlap).finally(() => overlap.catchUp());
     } catch (error) {
       problem = toProblem(error);
       if (error instanceof OverBudget) await this.#gate.store.commit((tx) => error.report(tx));
@@ -151,7 +153,7 @@ class Sending {
   }
 
   /** Returns why the remaining steps are not to be sent, if there is a reason. */
-  async #sendSteps(): Promise<Problem | undefined> {
+  async #sendSteps(overlap: Overlap): Promise<Problem | undefined> {
     const { store } = this.#gate;
     const call = this.#call;
     const { lane, onChange } = call.plan.header;
@@ -159,10 +161,10 @@ class Sending {
     // Not the agent's narrowed view: a rule may have read a field that is closed to the agent.
     const org = admission.connection.reader(this.#observe);
     const checked = await this.#recheckWhole(org);
-    for (const { position, state } of await tallySteps(store.db, call.id)) {
-      if (state !== 'waiting') continue;
+    const waiting = (await tallySteps(store.db, call.id)).filter(({ state }) => state === 'waiting');
+    for (const [at, { position }] of waiting.entries()) {
       if (lane) this.#assertOpen();
-      const stored = await loadStep(store.db, call, position);
+      const stored = await overlap.load(position);
       const { step, unmet } = await withAwaitedIds(store.db, call, stored.step);
       const rechecked =
         onChange === 'skip' && changesRecords(step) ? await recheckStep(org, step) : checked.get(position);
@@ -173,8 +175,16 @@ class Sending {
         claim = await store.commit((tx) => claimStep(tx, call, admission.snapshot, position, checkpoint));
       }
       if (claim === 'lost') return undefined;
-      const sender = { gate: this.#gate, call, connection: admission.connection, observe: this.#observe };
-      const outcome = await sendStep(sender, { ...stored, step, checkpoint }, rechecked?.modifiedAt);
+      const meanwhile = (): void => overlap.meanwhile(waiting[at + 1]?.position);
+      const sender = { gate: this.#gate, call, connection: admission.connection, observe: this.#observe, meanwhile };
+      const sent = await sendStep(sender, { ...stored, step, checkpoint }, rechecked?.modifiedAt);
+      await overlap.catchUp();
+      // A lane goes on whatever an ended job's results say, so it need not wait for them.
+      if (typeof sent === 'function' && lane) {
+        overlap.postpone(sent);
+        continue;
+      }
+      const outcome = typeof sent === 'function' ? await sent() : sent;
       if (outcome.state === 'not-sent' || (outcome.state === 'unknown' && !lane)) return outcome.problem;
     }
     return undefined;

@@ -1,5 +1,6 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Problem, ReinsError, toProblem } from '../../core/errors.ts';
-import { digestOf, type Json } from '../../core/json.ts';
+import { type Json, sha256 } from '../../core/json.ts';
 import { changesRecords, type RowResult, type Step, type StepOutcome } from '../../core/plan.ts';
 import type { OrgConnection, RequestObserver } from '../../salesforce/org.ts';
 import type { Transaction } from '../../store/transaction.ts';
@@ -8,7 +9,7 @@ import type { GateContext } from '../context.ts';
 import { indexRecords } from '../plans/hold.ts';
 import { type StoredStep, sizeOf, updateStep } from '../plans/steps.ts';
 import { transportFor } from '../transports/list.ts';
-import { NEVER_STARTED, type SendContext } from '../transports/transport.ts';
+import { NEVER_STARTED, type SendContext, type Unread } from '../transports/transport.ts';
 import { stillMine } from './claims.ts';
 import { INTERRUPTED } from './lapses.ts';
 import { persist } from './persist.ts';
@@ -20,6 +21,7 @@ interface Sender {
   call: PlannedCall;
   connection: OrgConnection;
   observe: RequestObserver;
+  meanwhile?: SendContext['meanwhile'];
 }
 
 /** Stored with the claim, so that another process can tell exactly what was sent. */
@@ -32,17 +34,15 @@ export function startCheckpoint(skipped: Map<number, Problem>): string {
   return JSON.stringify({ skipped: [...skipped] } satisfies Checkpoint);
 }
 
-/** Sends a claimed step, once, and records what came of it. */
+/** Sends a claimed step, once, and records what came of it. For a job that has ended, the caller is given that to do. */
 export async function sendStep(
   sender: Sender,
   stored: StoredStep,
   modifiedAt?: Map<string, string>,
-): Promise<StepOutcome> {
-  const delivery = deliveryOf(sender, stored, modifiedAt);
-  const { step, context } = delivery;
-  return delivery.record(
-    sizeOf(step) === 0 ? NOTHING_LEFT : await transportFor(step).send(step, context).catch(unknownOutcome),
-  );
+): Promise<StepOutcome | (() => Promise<StepOutcome>)> {
+  const { step, context, record } = deliveryOf(sender, stored, modifiedAt);
+  const reply = sizeOf(step) === 0 ? NOTHING_LEFT : await transportFor(step).send(step, context).catch(unknownOutcome);
+  return typeof reply === 'function' ? () => record(reply) : record(reply);
 }
 
 /** Picks up a step that a dead process had claimed. Unless its transport can tell what became of it, it is unknown. */
@@ -68,11 +68,11 @@ interface Delivery {
   step: Step;
   context: SendContext;
   checkpoint: Json | undefined;
-  record(reply: StepOutcome): Promise<StepOutcome>;
+  record(reply: StepOutcome | Unread): Promise<StepOutcome>;
 }
 
 function deliveryOf(
-  { gate, call, connection, observe }: Sender,
+  { gate, call, connection, observe, meanwhile = () => {} }: Sender,
   { step, position, checkpoint: saved }: StoredStep,
   modifiedAt: Map<string, string> | undefined,
 ): Delivery {
@@ -83,6 +83,7 @@ function deliveryOf(
     servers: () => gate.servers,
     org: connection.reader(observe),
     send: (request) => connection.send(request, observe),
+    meanwhile,
     modifiedAt: modifiedAt ?? new Map(),
     saveCheckpoint: (transport) =>
       gate.store.commit(async (tx) => {
@@ -92,12 +93,20 @@ function deliveryOf(
         if (!kept) throw ReinsError.from(INTERRUPTED);
       }),
   };
-  const record = async (reply: StepOutcome): Promise<StepOutcome> => {
+  const record = async (given: StepOutcome | Unread): Promise<StepOutcome> => {
+    const reply = typeof given === 'function' ? await read(given).catch(unknownOutcome) : given;
     const outcome = reply.state === 'done' ? withSkipped(step, reply.rows, skipped) : reply;
     await persist(gate, (tx) => recordOutcome(tx, call.id, { step, position }, outcome));
     return outcome;
   };
   return { step: remaining, context, checkpoint: checkpoint.transport, record };
+}
+
+async function read(unread: Unread): Promise<StepOutcome> {
+  const outcome = unread();
+  // Storing it takes as long again, and other calls get their turn in between.
+  await nextTurn();
+  return outcome;
 }
 
 function unknownOutcome(error: unknown): StepOutcome {
@@ -115,7 +124,8 @@ function withSkipped(step: Step, results: RowResult[], skipped: Map<number, Prob
   let next = 0;
   const rows = step.rows.map(({ id }, at): RowResult => {
     const result = skipped.has(at) ? undefined : results[next++];
-    return result ? { ...result, id: result.id ?? id } : { outcome: 'skipped', id, problem: skipped.get(at) };
+    if (!result) return { outcome: 'skipped', id, problem: skipped.get(at) };
+    return result.id === undefined ? { ...result, id } : result;
   });
   return { state: 'done', rows };
 }
@@ -140,6 +150,6 @@ async function recordOutcome(
     callId,
     rows.flatMap(({ id }) => id ?? []),
   );
-  const payload = { position, ...tally, size: sizeOf(step), outcomeHash: digestOf(outcome) };
+  const payload = { position, ...tally, size: sizeOf(step), outcomeHash: sha256(changes.outcome) };
   tx.audit({ type: 'step.ended', userId: call.userId, agent: call.agent, tool: call.tool, callId, payload });
 }

@@ -46,7 +46,8 @@ export function matchResults(
   let echoes = [...echoesIn(successes, fields), ...echoesIn(failures, fields)];
   for (const spell of [String, respelled]) {
     if (echoes.length === 0) break;
-    const keyOf = (cells: string[]): string => JSON.stringify(cells.map(spell));
+    const keyOf = (cells: string[]): string =>
+      cells.length === 1 ? spell(cells[0] ?? '') : JSON.stringify(cells.map(spell));
     const waiting = new Map<string, number[]>();
     for (let position = step.rows.length - 1; position >= 0; position--) {
       if (results[position]) continue;

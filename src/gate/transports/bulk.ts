@@ -2,10 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { HOUR, MINUTE, SECOND } from '../../core/clock.ts';
 import type { Problem } from '../../core/errors.ts';
 import { isObject } from '../../core/json.ts';
-import type { RecordsStep, StepOutcome } from '../../core/plan.ts';
+import type { RecordsStep, RowResult, StepOutcome } from '../../core/plan.ts';
 import { OrgError, type WriteReply } from '../../salesforce/org.ts';
-import { NEVER_STARTED, type SendContext, type Transport, UNREADABLE } from './transport.ts';
+import { NEVER_STARTED, type SendContext, type Transport, UNREADABLE, type Unread } from './transport.ts';
 
+const HEAD_START_MS = 2;
 const FIRST_POLL_MS = 10;
 const LONGEST_POLL_MS = 10 * SECOND;
 const LONGEST_JOB_MS = 24 * HOUR;
@@ -34,7 +35,7 @@ export const bulkTransport: Transport<RecordsStep> = {
     await context.saveCheckpoint(id);
     const headers = { 'content-type': 'text/csv' };
     const uploaded = await context.send({ method: 'PUT', path: `${pathOf(id)}/batches`, headers, body: toCsv(step) });
-    const problem = uploaded.outcome === 'answered' ? await start(context, id) : uploaded.problem;
+    const problem = uploaded.outcome === 'answered' ? await run(context, id) : uploaded.problem;
     if (!problem) return outcomeOf(step, context, await ended(context, id));
     await setState(context, id, 'Aborted');
     return notSent(problem);
@@ -69,6 +70,12 @@ function notSent({ code, layer, message }: Problem): StepOutcome {
 
 function setState({ send }: SendContext, id: string, state: Job['state']): Promise<WriteReply> {
   return send({ method: 'PATCH', path: pathOf(id), body: { state } });
+}
+
+async function run(context: SendContext, id: string): Promise<Problem | undefined> {
+  // The pause lets the request leave before other work takes the processor.
+  const [problem] = await Promise.all([start(context, id), sleep(HEAD_START_MS).then(context.meanwhile)]);
+  return problem;
 }
 
 /** Closes the job, or returns why it is certain not to run. Closing it twice cannot run it twice. */
@@ -113,19 +120,21 @@ async function read<T>({ org }: SendContext, path: string): Promise<T> {
   }
 }
 
-async function outcomeOf(step: RecordsStep, context: SendContext, job: Job): Promise<StepOutcome> {
-  const { id, state, numberRecordsProcessed: processed, numberRecordsFailed: failed, errorMessage } = job;
-  const complete = state === 'JobComplete';
-  const clean = complete && failed === 0 && processed === step.rows.length;
+async function outcomeOf(step: RecordsStep, context: SendContext, job: Job): Promise<Unread> {
+  const { id, state, numberRecordsProcessed: processed, numberRecordsFailed: failed } = job;
+  const clean = state === 'JobComplete' && failed === 0 && processed === step.rows.length;
   if (clean && step.operation !== 'create')
-    return { state: 'done', rows: step.rows.map(() => ({ outcome: 'succeeded' })) };
+    return () => ({ state: 'done', rows: step.rows.map(() => ({ outcome: 'succeeded' })) });
   const { matchResults } = await import('./bulk-rows.ts');
   const [successes, failures] = await Promise.all([
     read<string>(context, `${pathOf(id)}/successfulResults/`),
     clean ? '' : read<string>(context, `${pathOf(id)}/failedResults/`),
   ]);
-  const results = matchResults(step, successes, failures);
-  if (!results || (complete && results.includes(undefined))) {
+  return () => accountFor(job, matchResults(step, successes, failures));
+}
+
+function accountFor({ id, state, errorMessage }: Job, results: (RowResult | undefined)[] | undefined): StepOutcome {
+  if (!results || (state === 'JobComplete' && results.includes(undefined))) {
     const message = `The results of the Bulk API job ${id} do not match the rows that were sent.`;
     return { state: 'unknown', problem: { ...UNREADABLE.problem, message } };
   }

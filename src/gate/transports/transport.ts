@@ -11,13 +11,22 @@ export interface SendContext {
   modifiedAt: ReadonlyMap<string, string>;
   /** Resolves once `value` is on disk, and throws if another process has taken the call over. */
   saveCheckpoint(value: Json): Promise<void>;
+  /** Says that the org has long work in hand, so that the gate can use the time. */
+  meanwhile(): void;
 }
+
+/** The org is done with the step, and its whole answer is here. Reading that takes a while, and may be left for later. */
+export type Unread = () => StepOutcome;
 
 /** Carries one claimed step and reads the reply. It sends nothing twice, and whatever it throws counts as unknown. */
 export interface Transport<S extends Step = Step> {
-  send(step: S, context: SendContext): Promise<StepOutcome>;
+  send(step: S, context: SendContext): Promise<StepOutcome | Unread>;
   /** Finds out what became of a step after a crash, from the last checkpoint that it saved. */
-  resume?(step: S, context: SendContext, checkpoint: Json | undefined): Promise<StepOutcome | typeof NEVER_STARTED>;
+  resume?(
+    step: S,
+    context: SendContext,
+    checkpoint: Json | undefined,
+  ): Promise<StepOutcome | Unread | typeof NEVER_STARTED>;
 }
 
 /** Proven not to have been applied, now or later. The step waits again, to be rechecked and claimed like any other. */

@@ -1,7 +1,7 @@
 import { type Kysely, sql } from 'kysely';
 import { type Migration, primary, required } from './migration.ts';
 
-export const createCalls: Migration = async (db) => {
+export const createCalls: Migration = async (db, engine) => {
   await db.schema
     .createTable('calls')
     .addColumn('id', 'text', primary)
@@ -35,8 +35,14 @@ export const createCalls: Migration = async (db) => {
     .addColumn('skipped', 'integer', required)
     .addColumn('checkpoint', 'text')
     .addColumn('outcome', 'text')
-    .addColumn('body', 'text', required)
     .addPrimaryKeyConstraint('steps_key', ['call_id', 'position'])
+    .execute();
+  await db.schema
+    .createTable('step_bodies')
+    .addColumn('call_id', 'text', required)
+    .addColumn('position', 'integer', required)
+    .addColumn('body', 'text', required)
+    .addPrimaryKeyConstraint('step_bodies_key', ['call_id', 'position'])
     .execute();
   await db.schema
     .createTable('call_keys')
@@ -51,6 +57,7 @@ export const createCalls: Migration = async (db) => {
     .addColumn('record_id', 'text', required)
     .addColumn('call_id', 'text', required)
     .addPrimaryKeyConstraint('call_records_key', ['record_id', 'call_id'])
+    .modifyEnd(engine === 'sqlite' ? sql`without rowid` : sql``)
     .execute();
   await db.schema
     .createTable('approvals')

@@ -5,6 +5,8 @@ import type { ObjectDescribe, OrgReader } from '../../salesforce/org.ts';
 import { readEach, valueAt } from '../../salesforce/records.ts';
 import { notFound } from './rows.ts';
 
+const PERSON_NAME = ['FirstName', 'LastName'];
+
 /** The fields that together tell a person which record this is. A case's number alone would not. */
 export function namingFields(object: ObjectDescribe): string[] {
   const name = nameFieldOf(object);
@@ -14,8 +16,20 @@ export function namingFields(object: ObjectDescribe): string[] {
 
 /** Works on a stored record, and on the values of one that is about to be created. */
 export function nameOf(object: ObjectDescribe, record: JsonObject): string | undefined {
-  const joined = (fields: string[]): string => fields.flatMap((field) => record[field] ?? []).join(' ');
-  return joined(namingFields(object)) || joined(['FirstName', 'LastName']) || undefined;
+  return namerFor(object)(record);
+}
+
+/** `nameOf`, for many records of one object. */
+export function namerFor(object: ObjectDescribe): (record: JsonObject) => string | undefined {
+  const naming = namingFields(object);
+  return (record) => joined(record, naming) || joined(record, PERSON_NAME) || undefined;
+}
+
+function joined(record: JsonObject, fields: string[]): string {
+  return fields
+    .map((field) => record[field])
+    .filter((value) => value !== undefined && value !== null)
+    .join(' ');
 }
 
 export interface NamedRecord {

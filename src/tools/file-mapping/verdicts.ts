@@ -7,7 +7,7 @@ import { matchText } from '../../salesforce/fields.ts';
 import type { OrgReader, OrgRecord } from '../../salesforce/org.ts';
 import { readRecords, valueAt } from '../../salesforce/records.ts';
 import { isStoredAs } from '../changes/compare.ts';
-import { nameOf, namingFields } from '../changes/names.ts';
+import { namerFor, namingFields } from '../changes/names.ts';
 import type { Parent } from './lookups.ts';
 import type { Mapping } from './mapping.ts';
 import { Rejection } from './problems.ts';
@@ -34,6 +34,7 @@ export class Batch {
   readonly #mapping: Mapping;
   readonly #survey: Survey;
   readonly #keyAt: number;
+  readonly #nameOf: ReturnType<typeof namerFor>;
   readonly #drafts: (Draft | Verdict)[] = [];
   readonly #records = new Map<string, OrgRecord[]>();
   #parents: (Map<string, Parent[]> | undefined)[] = [];
@@ -41,6 +42,7 @@ export class Batch {
   constructor(mapping: Mapping, survey: Survey) {
     this.#mapping = mapping;
     this.#survey = survey;
+    this.#nameOf = namerFor(mapping.object);
     this.#keyAt = survey.columns.findIndex(({ field }) => field === mapping.key?.field);
   }
 
@@ -55,10 +57,9 @@ export class Batch {
 
   /** Reads the records that the rows match, and their parents. */
   async load(org: OrgReader): Promise<void> {
-    const columnAt = (at: number): Value[] => [
-      ...new Set(this.#drafts.map((draft) => ('values' in draft ? (draft.values[at] ?? null) : null))),
-    ];
-    const parents = this.#survey.columns.map(({ lookup }, at) => lookup?.find(org, columnAt(at)));
+    const columnAt = (at: number): Value[] =>
+      this.#drafts.map((draft) => ('values' in draft ? (draft.values[at] ?? null) : null));
+    const parents = this.#survey.columns.map(({ lookup }, at) => lookup?.find(org, [...new Set(columnAt(at))]));
     [this.#parents] = await Promise.all([Promise.all(parents), this.#loadRecords(org, columnAt(this.#keyAt))]);
   }
 
@@ -139,7 +140,7 @@ export class Batch {
     const missing = required.find(({ name }) => after[name] === undefined);
     if (missing) return new Rejection(`A new ${object.label} needs ${missing.name}.`);
     const absentKey = values[this.#keyAt];
-    return { outcome: 'create', change: { line, name: nameOf(object, after), before: {}, after, absentKey } };
+    return { outcome: 'create', change: { line, name: this.#nameOf(after), before: {}, after, absentKey } };
   }
 
   #update({ line, values }: Draft, record: OrgRecord): Verdict | Rejection {
@@ -164,7 +165,7 @@ export class Batch {
     if (record.IsConverted === false) guard.IsConverted = false;
     return {
       outcome: 'update',
-      change: { line, id, name: nameOf(this.#mapping.object, record), before, after, guard },
+      change: { line, id, name: this.#nameOf(record), before, after, guard },
     };
   }
 
