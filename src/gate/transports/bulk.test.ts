@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { useHarness } from '../../../test/support/harness.ts';
 import { csvOf, importer, importTools } from '../../../test/support/imports.ts';
@@ -160,6 +161,68 @@ describe('a job that is cut short', () => {
     await zombie;
     expect([(await admin().get(held)).status, jobs().length]).toEqual(['succeeded', jobCount]);
     expect(await count(`Account WHERE Name LIKE 'Bulk %'`)).toBe(250);
+  });
+
+  describe('with a second one behind it', () => {
+    /** The first job creates 210 accounts, and the second changes the 250 that are there. */
+    async function twoJobs() {
+      await admin().run('by_name', ACCOUNTS);
+      return admin().dryRun(
+        'by_name',
+        large('Name,Phone,Revenue', 460, (number) => `Bulk ${number},777,`),
+      );
+    }
+    const reached = () => count(`Account WHERE Phone = '777'`);
+    /** Runs `work` once, when the first job has been closed and before Reins hears so. */
+    function duringFirst(work) {
+      let once = work;
+      return gateWith(async (request, send) => {
+        const reply = await send();
+        if (request.method === 'PATCH') [once] = [undefined, await once?.()];
+        return reply;
+      });
+    }
+
+    test("rechecks the second's rows only when the first has ended", async () => {
+      const held = await twoJobs();
+      const [{ Id }] = await harness.query(`SELECT Id FROM Account WHERE Name = 'Bulk 7'`);
+      const edit = { method: 'PATCH', path: `/sobjects/Account/${Id}`, body: { Phone: 'Mine' } };
+      const gate = duringFirst(async () => {
+        await sleep(100);
+        await (await harness.connections(admin().id)).send(edit);
+      });
+      const done = await gate.approve(admin().id, held.id);
+      expect([done.status, await reached(), await count(`Account WHERE Phone = 'Mine'`)]).toEqual(['partial', 459, 1]);
+    });
+
+    test('records the first and starts no second after a stop', async () => {
+      const held = await twoJobs();
+      const target = { by: admin().id, scope: 'tool', target: 'by_name' };
+      const done = await duringFirst(() => harness.gate.stop(target)).approve(admin().id, held.id);
+      await harness.gate.resume(target);
+      const created = (await admin().rows(done, 'report')).filter(({ Result }) => Result === 'created');
+      expect([done.status, await reached(), created.length, jobs().length]).toEqual(['partial', 210, 210, 2]);
+    });
+
+    test('is recorded by another process, and not sent again, when its own hangs before it has done so', async () => {
+      const held = await twoJobs();
+      let wake;
+      const gate = gateWith(async (request, send) => {
+        if (request.method === 'POST' && jobs().length === 2) await new Promise((resolve) => (wake = resolve));
+        return send();
+      });
+      const zombie = gate.approve(admin().id, held.id);
+      await vi.waitUntil(() => wake, { interval: 5, timeout: 20_000 });
+      harness.advance(MINUTE);
+      await harness.gate.recover();
+      wake();
+      await zombie;
+      expect([
+        (await admin().get(held)).status,
+        await reached(),
+        await count(`Account WHERE Name LIKE 'Bulk %'`),
+      ]).toEqual(['succeeded', 460, 460]);
+    });
   });
 
   test("fails every row with Salesforce's reason when the whole job fails", async () => {
