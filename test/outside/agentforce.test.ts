@@ -56,7 +56,9 @@ test('what only a verified customer could do is not assigned', () => {
   }
 });
 
-test('its thirteen agent tests become cases', () => {
+test('its thirteen agent tests become cases, which wait for a model', async () => {
+  const { json } = await reins(['test', out, '--project', project, '--json'], {});
+  expect(json).toMatchObject({ notRun: 13, failed: 0 });
   const cases = parseAllDocuments(read('tests/Employee_agent_tests.yaml')).map((each) => caseSchema.parse(each.toJS()));
   expect(cases).toHaveLength(13);
   expect(cases[9].steps[0].expect.includes).toEqual([

@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { reins } from '../../../test/support/cli.ts';
 import { metadata, writeProject } from '../../../test/support/dx-project.ts';
 import { newHome } from '../../../test/support/home.ts';
+import { startMockModel } from '../../../test/support/mock-model.ts';
 import { startWorkspace } from '../../../test/support/workspace.ts';
 import { parseXml } from '../../salesforce/metadata/xml.ts';
 import { caseSchema } from '../cases/case.ts';
@@ -312,6 +313,27 @@ inputs: { opportunityId: { object: Opportunity, description: The renewal }, call
       code: 'version_conflict',
       message: expect.stringContaining('agent Desk'),
     });
+  });
+
+  test('an imported case runs through its approvals, and fails when an action is left out', async () => {
+    const { out } = await imported({
+      ...DESK,
+      'specs/desk.yaml': `subjectName: Desk
+testCases: [{ utterance: Escalate both, expectedActions: [Escalate, Escalate], expectedOutcome: Both are done }]`,
+    });
+    const model = await startMockModel();
+    onTestFinished(() => model.close());
+    const cases = await workspace.query('SELECT Id FROM Case WHERE IsClosed = false LIMIT 2');
+    const [first, second] = cases.map(({ Id }) => ({ calls: [{ name: 'Escalate', args: { caseId: Id } }] }));
+    const run = async () =>
+      (await reins(['test', out, '--project', 'demo/org', '--runs', '1', '--json'], model.env())).json.cases;
+
+    model.script(first, second, 'Done.', { calls: [{ name: 'verdict', args: { reason: 'Yes.', met: true } }] });
+    expect(await run()).toMatchObject([{ status: 'passed' }]);
+    model.script(first, 'Done.');
+    expect(await run()).toMatchObject([
+      { status: 'failed', failures: [{ message: expect.stringContaining('Escalate') }] },
+    ]);
   });
 
   test('an input that the function did not offer stays out of reach', async () => {

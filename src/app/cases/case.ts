@@ -56,6 +56,9 @@ export const STEPS = {
   message: z.strictObject({
     message: words.describe('Says this to the agent, which takes a model or a recording.'),
     file,
+    approver: user
+      .optional()
+      .describe('This person approves each call that is held, so that the turn runs to its end.'),
     expect: answer.optional(),
   }),
   approve: z.strictObject({

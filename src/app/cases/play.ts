@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from 'node:path';
 import type { Chat } from '../../agent/chat.ts';
-import type { Turn } from '../../agent/events.ts';
+import type { Turn, TurnEvent } from '../../agent/events.ts';
 import type { Call } from '../../core/call.ts';
 import type { Card } from '../../core/card.ts';
 import { ReinsError } from '../../core/errors.ts';
@@ -124,11 +124,29 @@ export class Play {
     return checkRows(this.#references.fill(expect), { count: first.totalSize, records });
   }
 
-  async #say({ message, expect = {} }: StepOf<'message'>, file: string | undefined): Promise<Miss[]> {
+  async #say({ message, approver, expect = {} }: StepOf<'message'>, file: string | undefined): Promise<Miss[]> {
     const text = String(message);
     this.#said.push({ by: 'user', text });
     const request = { ...this.#session, conversationId: this.#conversationId, text, files: file ? [file] : [] };
-    return this.#hear(await this.#chat?.send(request), expect);
+    const turn = await this.#chat?.send(request);
+    if (!turn || !approver) return this.#hear(turn, expect);
+    const events = this.#approving(turn, this.#props.stage.org.users[approver].id);
+    return this.#hear(Object.assign(events, { conversationId: turn.conversationId }), expect);
+  }
+
+  /** A turn's events as if it had never paused. */
+  async *#approving(turn: Turn, approverId: string): AsyncGenerator<TurnEvent> {
+    const useOf = new Map<string, string>();
+    for await (const event of turn) {
+      if (event.type === 'call') useOf.set(event.call.id, event.id);
+      yield event;
+      if (event.type !== 'paused') continue;
+      for (const { id } of event.waiting) {
+        yield { type: 'call', id: useOf.get(id) ?? id, call: await this.#props.stage.gate.approve(approverId, id) };
+      }
+      const rest = await this.#chat?.resume({ ...this.#session, conversationId: turn.conversationId });
+      if (rest) yield* this.#approving(rest, approverId);
+    }
   }
 
   async #decide(step: StepOf<'approve'> | StepOf<'deny'>): Promise<Miss[]> {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { sha256 } from '../../core/json.ts';
 import { openStore } from '../../store/store.ts';
-import { stepsOf } from './steps.ts';
+import { addStep, stepsOf } from './steps.ts';
 
 test('other work gets a turn between the steps of a long plan', async () => {
   const home = mkdtempSync(join(tmpdir(), 'reins-steps-'));
@@ -12,7 +12,7 @@ test('other work gets a turn between the steps of a long plan', async () => {
   onTestFinished(() => store.close().then(() => rmSync(home, { recursive: true })));
   const row = { call_id: 'long', state: 'waiting', size: 0, succeeded: 0, skipped: 0, body: '{}' };
   await store.commit((tx) => {
-    for (const position of [0, 1]) tx.append('steps', { ...row, position });
+    for (const position of [0, 1]) addStep(tx, { ...row, position });
   });
 
   const order = [];

@@ -28,7 +28,7 @@ export function toCases({ name, subject, tests }: Suite, agents: ImportedAgent[]
       ...(outcome && { reply: { judge: literal(`The reply agrees with this: ${outcome}`) } }),
     };
     const title = `${number}. ${utterance.replace(/\s+/g, ' ').slice(0, LONGEST_TITLE)}`;
-    const step = { message: literal(utterance), expect };
+    const step = { message: literal(utterance), approver: 'admin' as const, expect };
     return [{ case: title, agent: agent.definition.agent, steps: [step] }];
   });
 }
