@@ -211,6 +211,7 @@ describe('prune', () => {
     const pruned =
       'attachments attachment_chunks audit_payloads calls conversations conversation_entries steps step_bodies';
     const withoutContent = `api_keys approvals audit audit_checkpoints browser_sessions call_keys call_records counters
+      audit_blocks daily_usage
       definitions deploys grants head mcp_listings mcp_servers notices oauth_records secrets settings stops users`;
     expect(tables.map(({ name }) => name).sort()).toEqual(`${pruned} ${withoutContent}`.split(/\s+/).sort());
   });
