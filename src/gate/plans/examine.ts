@@ -12,6 +12,8 @@ import { type Frozen, freeze } from './freeze.ts';
 
 export interface Examined extends Frozen {
   review: Review;
+  /** Whether a step goes to another server. */
+  remote: boolean;
 }
 
 /** Where steps go as they are produced. They are read back, since a rule may ask how many there are in all. */
@@ -31,9 +33,11 @@ export async function examine(
   const org = connection.reader();
   const rulebook = new Rulebook(agent.approvalRules, call, org);
   const touched = new Set<string>();
+  let remote = false;
   const guarded = { header, steps: rulebook.isEmpty ? steps : withGuards({ header, steps }, rulebook, org) };
   const { plan, card, size } = await freeze(call, user, guarded, gate.store.clock, (row, step) => {
     if (changesRecords(step)) touched.add(step.object);
+    remote ||= step.transport === 'mcp';
     return keeper.keep(row, step);
   });
   const proposal = { call: { ...call, args }, user, header, size, steps: keeper.readBack(plan.stepHashes) };
@@ -42,6 +46,7 @@ export async function examine(
   const expiresAt = plan.expiresAt + extraWait(verdict);
   return {
     size,
+    remote,
     plan: { ...plan, expiresAt },
     card: { ...card, expiresAt: new Date(expiresAt).toISOString() },
     review: { ...verdict, objects, rules: rulebook.digest(objects) },

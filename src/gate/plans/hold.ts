@@ -17,8 +17,6 @@ import { openTwin } from './twins.ts';
 interface HoldOptions {
   /** The call's arguments in their declared types, for the rules. */
   args?: Json;
-  /** A reversal answers to no budget, and always waits for a person. */
-  undo?: boolean;
   /** Commits together with the held call, or not at all. */
   onHeld?: (tx: Transaction, held: StoredCall) => Promise<void>;
 }
@@ -32,7 +30,7 @@ export async function hold(
   admission: Admission,
   attempt: Attempt,
   plan: Plan,
-  { args = attempt.call.args, undo = false, onHeld }: HoldOptions = {},
+  { args = attempt.call.args, onHeld }: HoldOptions = {},
 ): Promise<StoredCall> {
   const { store } = gate;
   const targets = new Set(plan.header.watched?.map(({ id }) => id));
@@ -63,7 +61,7 @@ export async function hold(
         if (twin) return twin;
         const unmarked =
           examined.size > 0
-            ? await pendingCall(tx, { gate, admission, attempt, undo }, examined)
+            ? await pendingCall(tx, { gate, admission, attempt }, examined)
             : emptyCall(attempt, examined);
         const fresh = attempt.marked(unmarked, Object.values(plan.header.title.values ?? {}).join('\n'));
         await insertCall(tx, fresh, true);

@@ -20,15 +20,16 @@ interface Holding {
   gate: GateContext;
   admission: Admission;
   attempt: Attempt;
-  undo: boolean;
 }
 
 /** Decides, in the commit that stores it, whether a plan fits the budgets and whether it waits for a person. */
 export async function pendingCall(tx: Transaction, holding: Holding, examined: Examined): Promise<StoredCall> {
-  const { gate, admission, attempt, undo } = holding;
+  const { gate, admission, attempt } = holding;
   const { call, earlier } = attempt;
   const { agent } = admission;
   const { header, intentKey } = examined.plan;
+  // A reversal answers to no budget, and always waits for a person.
+  const { undo } = header;
   const cost = undo || header.source ? undefined : costOfPlan(call, header, examined.card, examined.size);
   if (cost) await assertAffordable(tx, call, agent.budgets, cost);
 
@@ -36,11 +37,7 @@ export async function pendingCall(tx: Transaction, holding: Holding, examined: E
   // Arguments that were written under an outsider's influence stay so, however much later they are renewed.
   const read = undo ? [] : await exposureOf(tx, call, agent);
   const exposure = [...new Set([...(earlier?.card?.untrusted ?? []), ...read])];
-  const kind = admission.snapshot.catalog.tools.get(call.tool)?.kind;
-  const unattended = needsNoPerson({ category: call.category, kind }, examined, {
-    exposure,
-    repeats: Boolean(repeatOf),
-  });
+  const unattended = needsNoPerson(call.category, examined, { exposure, repeats: Boolean(repeatOf) });
   const automatic = unattended && !earlier && !undo ? (examined.review.automatic ?? []) : undefined;
 
   const review = { ...examined.review, automatic };
@@ -52,12 +49,12 @@ export async function pendingCall(tx: Transaction, holding: Holding, examined: E
 
 /** `exposure` is the untrusted text that the agent had read, and `repeats` whether the same was applied before. */
 export function needsNoPerson(
-  { category, kind }: { category: Category; kind: string | undefined },
-  { plan, review }: Examined,
+  category: Category,
+  { plan, review, remote }: Examined,
   { exposure, repeats }: { exposure: string[]; repeats: boolean },
 ): boolean {
   if (category === 'read')
-    return !review.asksPerson && !(exposure.length > 0 && canCarryOut(kind, plan.header.effects));
+    return !review.asksPerson && !(exposure.length > 0 && canCarryOut(remote, plan.header.effects));
   return review.automatic !== undefined && exposure.length === 0 && !repeats;
 }
 

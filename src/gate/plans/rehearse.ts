@@ -64,7 +64,7 @@ async function rule(
     const examined = await examineAside(gate, admission, asked, { ...(applied ?? fresh), args });
     if (examined.review.approvers.length > 0) return { outcome: 'second-person' };
     const history = { exposure: call.card?.untrusted ?? [], repeats: call.card?.repeatOf !== undefined };
-    return { outcome: examined.size === 0 || needsNoPerson(tool, examined, history) ? 'let-through' : 'held' };
+    return { outcome: examined.size === 0 || needsNoPerson(tool.category, examined, history) ? 'let-through' : 'held' };
   } catch (error) {
     if (isRefusal(error)) return { outcome: 'refused', error: error.problem };
     throw error;

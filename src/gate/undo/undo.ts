@@ -33,7 +33,7 @@ export async function undo(gate: GateContext, request: UndoRequest): Promise<Sto
     if (history.rows === 0 && remaining.undos.length > 0) throw alreadyUndone(remaining.undos);
     const header = await undoHeader(db, remaining, history);
     const steps = new Reversal(admission.org, history).steps();
-    return await hold(gate, admission, attempt, { header, steps }, { undo: true });
+    return await hold(gate, admission, attempt, { header, steps });
   } catch (error) {
     return recordFailure(gate, attempt, error);
   }

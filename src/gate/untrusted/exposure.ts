@@ -34,6 +34,6 @@ export async function exposureOf(tx: Transaction, reader: Reader, { untrusted }:
 }
 
 /** Another server gets the arguments, whatever it is declared to do. Undeclared effects count as all of them. */
-export function canCarryOut(kind: string | undefined, effects: Effect[]): boolean {
-  return kind === 'mcp' || effects.length > 0;
+export function canCarryOut(remote: boolean, effects: Effect[]): boolean {
+  return remote || effects.length > 0;
 }
