@@ -71,9 +71,12 @@ export const KINDS: Record<string, KindLook> = {
   mcp: { label: t('MCP Tool'), Icon: Plug, summary: t('A tool of another server.'), why: UNSEEN, needs: 'pinned' },
 };
 
+/** A kind that the builder has no form for is shown by its name. */
 export function lookOf(kind: string): KindLook {
+  const plain = { Icon: Package, why: '', needs: 'tool' } as const;
   const summary = t('It comes with Reins. You choose only where it appears.');
-  return KINDS[kind] ?? { label: t('Built-in'), Icon: Package, summary, why: '', needs: 'tool' };
+  if (kind === BUILT_IN) return { ...plain, label: t('Built-in'), summary };
+  return KINDS[kind] ?? { ...plain, label: kind, summary: '' };
 }
 
 export const CATEGORIES = { read: t('Read'), action: t('Action') };
