@@ -10,7 +10,7 @@ import type { History } from './history.ts';
 import type { Wire } from './wire.ts';
 
 const FAMILIES = { write: 55, read: 12, model: 10, process: 23 };
-const OF_PROCESSES = { kill: 10, shutDown: 3, freeze: 3, database: 5 };
+const OF_PROCESSES = { kill: 8, killMidSend: 2, shutDown: 3, freeze: 3, database: 5 };
 /** Long enough for a send's lease to run out while its node is still alive. */
 const PAST_A_LEASE_MS = 18_000;
 
@@ -58,6 +58,14 @@ export class Mischief {
   async kill(node: Node): Promise<void> {
     await this.#count('kill -9', () => this.#cluster.end(node, 'SIGKILL'), node);
     await this.#cluster.start(node);
+  }
+
+  /** Waits until several replies are held up, so that the node is all but sure to die in the middle of a send. */
+  async killMidSend(node: Node): Promise<void> {
+    const stall = { on: 'write', kind: 'stall', afterCommit: true, ms: 4000 } as const;
+    for (let count = 0; count < 6; count++) this.#wire.arm(stall);
+    for (let tries = 0; tries < 100 && this.#wire.isArmed(stall); tries++) await sleep(50);
+    await this.kill(node);
   }
 
   /** No excuse for an approval that the node has taken: it must let the send finish. */

@@ -57,7 +57,7 @@ async function work(stage: Stage, mischief: Mischief, { seed, actions, faults, m
       while (injected < (history.actions.total * faults * 1.05) / actions) {
         const dice = new Dice(seed, `fault ${++injected}`);
         // However short the run, it has both of these.
-        if (injected === 5 || injected === 15) mischief.ofProcess(dice, injected === 5 ? 'kill' : 'database');
+        if (injected === 5 || injected === 15) mischief.ofProcess(dice, injected === 5 ? 'killMidSend' : 'database');
         else mischief.inject(dice);
       }
       await new Action(stage, new Dice(seed, `action ${++begun}`), begun).run();

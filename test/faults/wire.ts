@@ -47,6 +47,10 @@ export class Wire {
     this.#armed.push(fault);
   }
 
+  isArmed(fault: WireFault): boolean {
+    return this.#armed.includes(fault);
+  }
+
   /** Disarms what is left, and waits for the requests that are still held. */
   async calm(): Promise<void> {
     this.#armed.length = 0;
