@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { Db } from './database.ts';
 import type { Store } from './store.ts';
 import type { Tables } from './tables.ts';
@@ -10,6 +10,8 @@ import type { Tables } from './tables.ts';
 const BLOCK = 2048;
 const BLOCKS_PER_QUERY = 64;
 const COLUMNS = ['type', 'user_id', 'agent', 'tool'] as const;
+/** Each combination is also noted without its user. Those notes are few, however many users there are. */
+const ANYONE = '*';
 
 type Wanted = Record<(typeof COLUMNS)[number], string | undefined>;
 
@@ -18,16 +20,7 @@ export async function indexNextBlock(store: Store): Promise<boolean> {
   const block = await firstUnindexed(store.db);
   const { seq } = await store.db.selectFrom('head').select('seq').executeTakeFirstOrThrow();
   if (seq < (block + 1) * BLOCK) return false;
-  const values = COLUMNS.map((column) => sql<string>`coalesce(${sql.ref(column)}, '')`);
-  const rows = await store.db
-    .selectFrom('audit')
-    .select(values.map((value, at) => value.as(COLUMNS[at] ?? '')))
-    .select(({ fn }) => [fn.min('at').as('first_at'), fn.max('at').as('last_at')])
-    .where('seq', '>=', block * BLOCK)
-    .where('seq', '<', (block + 1) * BLOCK)
-    .groupBy(values)
-    .$castTo<Omit<Tables['audit_blocks'], 'block'>>()
-    .execute();
+  const rows = [...(await notesOn(store.db, block, true)), ...(await notesOn(store.db, block, false))];
   if (rows.length === 0) return false;
   await store.commit(async (tx) => {
     // Another process may have been quicker.
@@ -38,6 +31,19 @@ export async function indexNextBlock(store: Store): Promise<boolean> {
       .execute();
   });
   return true;
+}
+
+function notesOn(db: Db, block: number, byUser: boolean): Promise<Omit<Tables['audit_blocks'], 'block'>[]> {
+  const columns = COLUMNS.filter((column) => byUser || column !== 'user_id');
+  const valueIn = (column: string): RawBuilder<string> => sql`coalesce(${sql.ref(column)}, '')`;
+  return db
+    .selectFrom('audit')
+    .select(COLUMNS.map((column) => (columns.includes(column) ? valueIn(column) : sql.lit(ANYONE)).as(column)))
+    .select(({ fn }) => [fn.min<number>('at').as('first_at'), fn.max<number>('at').as('last_at')])
+    .where('seq', '>=', block * BLOCK)
+    .where('seq', '<', (block + 1) * BLOCK)
+    .groupBy(columns.map(valueIn))
+    .execute();
 }
 
 /** The ranges of `seq`, newest first, outside which nothing matches. Each includes its start and not its end. */
@@ -52,7 +58,7 @@ export async function* likelyRanges(
     .selectFrom('audit_blocks')
     .select('block')
     .distinct()
-    .where((row) => row.and(wanted))
+    .where((row) => row.and({ ...wanted, user_id: wanted.user_id ?? ANYONE }))
     .where('last_at', '>=', from)
     .where('first_at', '<', to)
     .orderBy('block', 'desc')
@@ -68,6 +74,12 @@ export async function* likelyRanges(
 }
 
 async function firstUnindexed(db: Db): Promise<number> {
-  const last = await db.selectFrom('audit_blocks').select('block').orderBy('block', 'desc').limit(1).executeTakeFirst();
+  const last = await db
+    .selectFrom('audit_blocks')
+    .select('block')
+    .where('user_id', '=', ANYONE)
+    .orderBy('block', 'desc')
+    .limit(1)
+    .executeTakeFirst();
   return last ? last.block + 1 : 0;
 }

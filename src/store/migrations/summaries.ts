@@ -14,7 +14,7 @@ export const createSummaries: Migration = async ({ schema }) => {
     .addColumn('tool', 'text', required)
     .addColumn('first_at', 'bigint', required)
     .addColumn('last_at', 'bigint', required)
-    .addPrimaryKeyConstraint('audit_blocks_key', ['block', 'type', 'user_id', 'agent', 'tool'])
+    .addPrimaryKeyConstraint('audit_blocks_key', ['user_id', 'block', 'type', 'agent', 'tool'])
     .execute();
   let usage = schema
     .createTable('daily_usage')
@@ -33,6 +33,11 @@ export const createSummaries: Migration = async ({ schema }) => {
     .where(sql<boolean>`type = 'reply'`)
     .execute();
   const notable = sql<boolean>`(category = 'action' or status <> 'succeeded')`;
-  await schema.createIndex('calls_notable').on('calls').column('id').where(notable).execute();
-  await schema.createIndex('calls_notable_by_user').on('calls').columns(['user_id', 'id']).where(notable).execute();
+  await schema.createIndex('calls_notable').on('calls').columns(['id', 'status', 'category']).where(notable).execute();
+  await schema
+    .createIndex('calls_notable_by_user')
+    .on('calls')
+    .columns(['user_id', 'id', 'status', 'category'])
+    .where(notable)
+    .execute();
 };
