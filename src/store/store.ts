@@ -13,6 +13,7 @@ interface Waiting {
   reject(reason: unknown): void;
 }
 
+const FULL_GROUP = 64;
 const READ_EPOCH = CompiledQuery.raw('select epoch from head');
 
 export class Store {
@@ -62,10 +63,19 @@ export class Store {
 
   async #drain(): Promise<void> {
     do {
-      await nextTurn();
+      await this.#gather();
       await this.#commitGroup(this.#waiting.splice(0));
     } while (this.#waiting.length > 0);
     this.#draining = undefined;
+  }
+
+  /** A commit costs nearly the same for one member as for many, so a group stays open while more keep arriving. */
+  async #gather(): Promise<void> {
+    let seen: number;
+    do {
+      seen = this.#waiting.length;
+      await nextTurn();
+    } while (this.#waiting.length > seen && this.#waiting.length < FULL_GROUP);
   }
 
   async #commitGroup(members: Waiting[]): Promise<void> {
