@@ -11,10 +11,10 @@ services:
       REINS_ENCRYPTION_KEY: ${REINS_ENCRYPTION_KEY:?Set it in .env, from openssl rand -base64 32}
       REINS_PUBLIC_URL: ${REINS_PUBLIC_URL:-http://localhost:4000}
     # Reins speaks plain HTTP, so only a proxy on this machine may reach it.
-    ports: ['127.0.0.1:4000:4000']
+    ports: ["127.0.0.1:4000:4000"]
     # A write may take two minutes, and a node lets it finish.
     stop_grace_period: 150s
-    volumes: ['home:/data']
+    volumes: ["home:/data"]
     depends_on:
       postgres: { condition: service_healthy }
 
@@ -24,7 +24,7 @@ services:
     environment:
       POSTGRES_USER: reins
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set it in .env}
-    volumes: ['database:/var/lib/postgresql/data']
+    volumes: ["database:/var/lib/postgresql/data"]
     healthcheck:
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, reins]
       interval: 2s

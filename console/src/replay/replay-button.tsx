@@ -103,7 +103,7 @@ function Details({ args, reason, code }: Replayed): ReactNode {
     <>
       <Literal>{reason ?? code ?? ''}</Literal>
       <Text size="xs" c="dimmed" lineClamp={3} style={{ overflowWrap: 'anywhere' }}>
-        {args === undefined ? t('Its content takes View All Data.') : <Literal>{JSON.stringify(args)}</Literal>}
+        <Literal>{JSON.stringify(args)}</Literal>
       </Text>
     </>
   );

@@ -16,7 +16,7 @@ const manifestSchema = z.object({
   packageDirectories: z.array(z.object({ path: z.string().min(1), default: z.boolean().optional() })).min(1),
 });
 
-export function isInside(root: string, path: string): boolean {
+function isInside(root: string, path: string): boolean {
   const way = relative(root, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }

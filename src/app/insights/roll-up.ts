@@ -26,7 +26,7 @@ export const NOTHING = {
 export type Sums = typeof NOTHING;
 export const MEASURES = Object.keys(NOTHING) as (keyof Sums)[];
 
-export const PICKLIST_TOOL = 'get_picklist_values';
+const PICKLIST_TOOL = 'get_picklist_values';
 /** Stands for every name that a caller made up, so that they cannot fill the table. */
 const NO_SUCH = '(unknown)';
 const ENDINGS = ['succeeded', 'partial', 'failed', 'refused', 'denied', 'expired', 'cancelled', 'stale'].map(

@@ -33,7 +33,7 @@ export interface User {
   deny(id: string, reason?: string): Promise<Call>;
 }
 
-export type ObjectSchema = { type: 'object'; [keyword: string]: Json };
+type ObjectSchema = { type: 'object'; [keyword: string]: Json };
 
 export interface AgentTools {
   tools: { name: string; description: string; inputSchema: ObjectSchema }[];

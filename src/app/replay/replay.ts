@@ -25,7 +25,7 @@ interface ReplayRequest {
   /** Checks the unsaved definitions, and compares them with the saved ones. */
   review(org: OrgReader): Promise<Report>;
   limit?: number | undefined;
-  /** Keeps other people's content back, whatever the admin's rights. */
+  /** Leaves other people's calls out, whatever the admin's rights. */
   ownOnly?: boolean | undefined;
 }
 
@@ -37,8 +37,7 @@ export interface ReplayedCall extends Pick<Call, 'id' | 'agent' | 'tool' | 'crea
   changed: Treatment['outcome'];
   /** The code of the refusal, when `changed` is one. */
   code?: string | undefined;
-  /** Content: only for the call's own user and for holders of View All Data. */
-  args?: Json | undefined;
+  args: Json;
   reason?: string | undefined;
 }
 
@@ -61,7 +60,9 @@ export async function replay({ store, gate }: Pick<Reins, 'store' | 'gate'>, req
   if (report.errors.length > 0) throw new DefinitionsError(report.errors);
   const changes = report.changes.filter(({ outcome }) => outcome !== 'unchanged');
   const catalog = await catalogWith(store, changes);
-  const recent = await recentCalls(store, changes, request.limit ?? USUAL_CALLS);
+  // An outcome alone says whether a call meets a rule's condition, so it is as private as the call's content.
+  const onlyOf = admin.viewAllData && !request.ownOnly ? undefined : admin.id;
+  const recent = await recentCalls(store, changes, onlyOf, request.limit ?? USUAL_CALLS);
   const skipped = { signed_out: 0, too_large: 0 };
 
   const replayOne = async ({ id, agent, tool, user_id, created_at, name }: Recent): Promise<ReplayedCall[]> => {
@@ -71,10 +72,9 @@ export async function replay({ store, gate }: Pick<Reins, 'store' | 'gate'>, req
       return [];
     }
     const { saved, changed, args } = rehearsal;
-    const mayRead = user_id === admin.id || (admin.viewAllData && !request.ownOnly);
     const header = { id, agent, tool, user: name ?? user_id, createdAt: new Date(created_at).toISOString() };
     const outcomes = { saved: saved.outcome, changed: changed.outcome, code: changed.error?.code };
-    return [{ ...header, ...outcomes, ...(mayRead && { args, reason: changed.error?.message }) }];
+    return [{ ...header, ...outcomes, args, reason: changed.error?.message }];
   };
   const calls: ReplayedCall[] = [];
   for (let at = 0; at < recent.length; at += AT_ONCE) {
@@ -103,6 +103,7 @@ async function catalogWith(store: Store, changes: Change[]): Promise<Catalog> {
 async function recentCalls(
   { db }: Store,
   changes: Change[],
+  userId: string | undefined,
   limit: number,
 ): Promise<{ id: string; agent: string; tool: string; user_id: string; created_at: number; name: string | null }[]> {
   const touched = (['agent', 'tool'] as const)
@@ -114,6 +115,7 @@ async function recentCalls(
     .leftJoin('users', 'users.id', 'calls.user_id')
     .select(['calls.id', 'agent', 'tool', 'user_id', 'calls.created_at', 'users.name'])
     .where((call) => call.or(touched.map(({ type, names }) => call(type, 'in', names))))
+    .where((call) => call.and({ user_id: userId }))
     .where('tool', 'not in', [...SYSTEM_TOOL_NAMES, UNDO_TOOL])
     .where('text', '!=', PRUNED_TEXT)
     .orderBy('calls.id', 'desc')

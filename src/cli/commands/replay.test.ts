@@ -67,11 +67,11 @@ test('sends nothing, stores nothing, and leaves the saved tool as it is', async 
   expect(tools.find(({ name }) => name === 'set_status').inputSchema.properties.Status.enum).toContain('Closed');
 });
 
-test("is for admins, and keeps other people's content from one who may not read it", async () => {
+test("is for admins, and keeps other people's calls from one who may not read it", async () => {
   await expect(replayed(rule('refuse'), { user: 'rep' })).rejects.toThrow('Only admins');
   expect(JSON.stringify(await replayed(rule('refuse')))).toContain(id);
   const guarded = await replayed(rule('refuse'), { ownOnly: true });
-  expect(guarded.calls[2]).toMatchObject({ changed: 'refused', code: 'refused_by_rule' });
+  expect(guarded.calls.map(({ user }) => user)).toEqual([(await harness.reader().user()).name]);
   expect(JSON.stringify(guarded)).not.toContain(id.slice(0, 15));
 });
 

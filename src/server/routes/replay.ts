@@ -8,7 +8,6 @@ import { count, idParams, json, schemaOf, text, time } from '../schemas/common.t
 import { draft } from '../schemas/definitions.ts';
 
 const outcome = z.enum(['refused', 'second-person', 'held', 'let-through']);
-const content = "Only for the call's own user, and for holders of View All Data";
 
 const replaySchema = schemaOf<Replay>('Replay', {
   calls: z.array(
@@ -21,8 +20,8 @@ const replaySchema = schemaOf<Replay>('Replay', {
       saved: outcome.describe('How it would go today with the saved definitions'),
       changed: outcome.describe('How it would go with the unsaved ones'),
       code: text.optional(),
-      args: json.optional().describe(content),
-      reason: text.optional().describe(content),
+      args: json,
+      reason: text.optional(),
     }),
   ),
   different: count,
