@@ -343,6 +343,20 @@ testCases: [{ utterance: Escalate both, expectedActions: [Escalate, Escalate], e
     expect(json).toMatchObject({ status: 'refused', error: { code: 'invalid_arguments' } });
   });
 
+  test.each([
+    ['fixed', { caseId: { value: ':record.id' } }],
+    ['hidden', { caseId: { hidden: true } }],
+    ['no longer listed', {}],
+  ])('an imported input that is %s afterwards keeps its function out of the topic', async (name, inputs) => {
+    const env = await newEnv(name);
+    const { out, read } = await imported(DESK);
+    writeFileSync(join(out, 'tools/Escalate.yaml'), JSON.stringify({ ...read('tools/Escalate'), inputs }));
+    await reins(['apply', out], env);
+    const { topic, about } = await exported(env, join(out, 'again'));
+    expect(topic('Desk')).not.toHaveProperty('genAiFunctions');
+    expect(about('tool Escalate')).toMatch(/caseId is fixed.*in no topic/);
+  });
+
   test('an export has what Salesforce requires, and says what stays behind', async () => {
     const folder = writeProject({});
     const { json, about, topic, bundle } = await exported(workspace.env('admin'), folder, 'app');

@@ -4,7 +4,7 @@ import type { Source } from '../../../definitions/read-yaml.ts';
 import { metadataXml } from '../../../salesforce/metadata/xml.ts';
 import type { FunctionSchema, SchemaProperty } from '../../../tools/invocable/agentforce.ts';
 import type { InvocableInputRule } from '../../../tools/invocable/config.ts';
-import { nameOf } from '../../../tools/invocable/inputs.ts';
+import { isTemplateSetting, nameOf } from '../../../tools/invocable/inputs.ts';
 import { type InvocableTool, limitsOf, type Remark, sameName, type Target } from '../bridge.ts';
 import type { Schemas } from './schemas.ts';
 
@@ -15,6 +15,8 @@ export interface ExportedFunction {
   fitForTopics: boolean;
   remarks: Remark[];
 }
+
+type Rules = [input: string, rule: InvocableInputRule][];
 
 const LIMITS = ['enum', 'min', 'max', 'pattern', 'object'] as const;
 
@@ -30,14 +32,15 @@ export function toFunction(tool: InvocableTool, name: string, target: Target, sc
     masterLabel: kept.label ?? labelFor(tool.tool),
     progressIndicatorMessage: kept.progressMessage,
   });
-  const input = withRules(schemas.input, tool);
+  const written = rulesOf(tool, target, schemas.input);
+  const input = withRules(schemas.input, written);
   const folder = `genAiFunctions/${name}`;
   const files = [
     { path: `${folder}/${name}.genAiFunction-meta.xml`, text: xml },
     { path: `${folder}/input/schema.json`, text: `${JSON.stringify(input, null, 2)}\n` },
     { path: `${folder}/output/schema.json`, text: `${JSON.stringify(schemas.output, null, 2)}\n` },
   ];
-  const rules = Object.entries(tool.inputs ?? {}).map(([each, rule]) => lossOf(each, rule, propertyNamed(input, each)));
+  const rules = written.map(([each, rule]) => lossOf(each, rule, propertyNamed(input, each)));
   const lost = [...rules.flatMap(({ reasons }) => reasons), ...lostSettings(tool)];
   return {
     name,
@@ -60,14 +63,26 @@ function propertyNamed({ properties = {} }: FunctionSchema, name: string): Schem
   return Object.entries(properties).find(([key]) => sameInput(key, name))?.[1];
 }
 
+/** The tool's rules, with `otherInputs` spelt out. A template's settings stay as an import found them. */
+function rulesOf(
+  { inputs = {}, otherInputs }: InvocableTool,
+  { family }: Target,
+  { properties = {} }: FunctionSchema,
+): Rules {
+  const listed = Object.entries(inputs);
+  const others = Object.keys(otherInputs === 'hidden' ? properties : {}).filter(
+    (name) => !isTemplateSetting(family, { name }) && !listed.some(([each]) => sameInput(each, name)),
+  );
+  return [...listed, ...others.map((name): Rules[number] => [name, { hidden: true }])];
+}
+
 /** The admin's descriptions and required inputs hold in Agentforce too, and what the admin hid stays out. */
-function withRules({ required = [], properties = {}, ...rest }: FunctionSchema, tool: InvocableTool): FunctionSchema {
+function withRules({ required = [], properties = {}, ...rest }: FunctionSchema, rules: Rules): FunctionSchema {
   const kept = Object.entries(properties).flatMap(([name, property]) => {
-    const rule = Object.entries(tool.inputs ?? {}).find(([each]) => sameInput(each, name))?.[1];
+    const rule = rules.find(([each]) => sameInput(each, name))?.[1];
     const { hidden, value, description } = rule ?? {};
     const wasRequired = required.includes(name);
-    const isUnlisted = !rule && tool.otherInputs === 'hidden' && tool.kind !== 'prompt-template';
-    const needless = hidden || isUnlisted || value === null || value === ':call.id';
+    const needless = hidden || value === null || value === ':call.id';
     if (needless && !wasRequired) return [];
     return [
       { name, property: { ...property, ...(description && { description }) }, must: wasRequired || rule?.required },

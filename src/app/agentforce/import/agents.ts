@@ -75,7 +75,7 @@ function assign(planner: Planner, uses: Use[], toolbox: Toolbox, say: Say): Map<
     const tool = source && !builtIn ? toolbox.toolFor(source) : undefined;
     const name = tool?.tool ?? builtIn;
     if (!name) {
-      say('omitted', `It lacks ${functionNames[0]}, which ${source ? 'makes no tool' : 'is not in the project'}.`);
+      say('omitted', `It lacks ${functionNames[0]}, which ${whyNoTool(use)}.`);
       continue;
     }
     const { obstacles, fixed } = judge(planner, use);
@@ -96,6 +96,11 @@ function assign(planner: Planner, uses: Use[], toolbox: Toolbox, say: Say): Map<
     say('guard', `${name} is not assigned: ${[...new Set(obstacles)].join(', and ')}. ${remedy}`);
   }
   return given;
+}
+
+function whyNoTool({ source, functionNames: [name = ''] }: Use): string {
+  if (source) return 'makes no tool';
+  return name.includes('__') ? 'is a standard or packaged action that only Agentforce runs' : 'is not in the project';
 }
 
 function promptOf(planner: Planner, topics: Topic[], say: Say): string {
