@@ -78,7 +78,7 @@ function Steps({
   const rule = useQuery(kindsQuery).data?.find((kind) => kind.name === form.kind);
   const stored = useQuery(toolsQuery).data?.find((tool) => tool.name === name);
   const category = form.category ?? rule?.default ?? stored?.category ?? 'action';
-  const review = useReview(form, category, name);
+  const review = useReview(form, name);
   const [unmapped, setUnmapped] = useState<string[]>([]);
   const [sample, setSample] = useState<File>();
   const fixed = !rule || rule.lock !== undefined;

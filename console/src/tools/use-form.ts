@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useCallback, useEffect, useState } from 'react';
 import stableJson from 'safe-stable-stringify';
 import { useMe } from '../api/session.ts';
 import { type FormProps, merged, type ToolForm } from './form.ts';
@@ -31,13 +31,17 @@ export function useForm(saved: Edit): Editing {
     if (edit) localStorage.setItem(key, JSON.stringify(edit));
     else localStorage.removeItem(key);
   }, [key, edit]);
-  const update = (next: (form: ToolForm) => ToolForm): void =>
-    setEdit((before) => ({ ...(before ?? saved), form: next((before ?? saved).form) }));
+  const update = useCallback(
+    (next: (form: ToolForm) => ToolForm) =>
+      setEdit((before) => ({ ...(before ?? saved), form: next((before ?? saved).form) })),
+    [saved],
+  );
+  const change = useCallback<FormProps['change']>((patch) => update((form) => merged(form, patch)), [update]);
   return {
     ...(edit ?? saved),
     dirty,
     restored: dirty && edit === found,
-    change: (patch) => update((form) => merged(form, patch)),
+    change,
     replace: (form) => update(() => form),
     discard: () => setEdit(null),
     stored(form, version) {

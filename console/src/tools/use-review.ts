@@ -19,13 +19,11 @@ export interface Review {
   /** The mistakes in the query as it now stands, once they are known. */
   templateErrors: TemplateErrors | undefined;
   schema: InputSchema | undefined;
-  /** The tool as the model gets it. */
-  measured: ReplyOf<'measureTool'> | undefined;
 }
 
-/** What the server makes of the form. The query and the wording follow each key, since they need only cached describes. */
-export function useReview(form: ToolForm, category: 'read' | 'action', savedName: string | undefined): Review {
-  const { kind, tool = '', description = '', tier = 'standard', query = '', inputs = {} } = form;
+/** What the server makes of the form. The query follows each key, since it needs only cached describes. */
+export function useReview(form: ToolForm, savedName: string | undefined): Review {
+  const { kind, query = '', inputs = {} } = form;
   const begun = form[lookOf(kind).needs] !== undefined;
   const [settled] = useDebouncedValue(begun ? JSON.stringify(standIn(form, savedName)) : '', PAUSE_MS);
   const check = useQuery({
@@ -42,6 +40,21 @@ export function useReview(form: ToolForm, category: 'read' | 'action', savedName
   });
   const known = kind === 'soql-template' ? template.data : check.data?.tool;
   const schema = begun ? known?.inputSchema : undefined;
+  return {
+    begun,
+    check,
+    templateErrors: query === '' ? [] : template.isPlaceholderData ? undefined : template.data?.errors,
+    schema,
+  };
+}
+
+/** The tool as the model gets it. It follows each key, since the org is not asked. */
+export function useMeasure(
+  form: ToolForm,
+  { check, schema }: Review,
+  category: 'read' | 'action',
+): ReplyOf<'measureTool'> | undefined {
+  const { kind, tool = '', description = '', tier = 'standard' } = form;
   const worded = kind === BUILT_IN ? (check.data?.tool?.description ?? '') : description.trim();
   const wording = { name: tool, description: worded, kind, category, tier };
   const measure = useQuery({
@@ -49,13 +62,7 @@ export function useReview(form: ToolForm, category: 'read' | 'action', savedName
     queryKey: ['review', 'measure', wording, schema],
     queryFn: () => (schema ? json(api.builder.measure.$post({ json: { ...wording, inputSchema: schema } })) : null),
   });
-  return {
-    begun,
-    check,
-    templateErrors: query === '' ? [] : template.isPlaceholderData ? undefined : template.data?.errors,
-    schema,
-    measured: (schema && measure.data) ?? undefined,
-  };
+  return (schema && measure.data) ?? undefined;
 }
 
 /** The form with a name and a description that are sound, so that the rest can be checked before those are written. */

@@ -12,7 +12,7 @@ import {
 } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Sparkles } from 'lucide-react';
-import type { ComponentType, ReactNode } from 'react';
+import { type ComponentType, memo, type ReactNode } from 'react';
 import { t } from '../../i18n/i18n.ts';
 import type { FieldsProps } from '../fields/fields.ts';
 import { InvocableFields } from '../fields/invocable-fields.tsx';
@@ -61,7 +61,7 @@ export function DetailsStep({ category, ...props }: FieldsProps & { category: 'r
           <Divider />
         </>
       )}
-      <Placement form={form} change={change} />
+      <SteadyPlacement tier={form.tier} scope={form.scope} change={change} />
       {Fields && <TryIt form={form} schema={review.schema} category={category} name={name} />}
     </Step>
   );
@@ -96,7 +96,14 @@ function Wording({ form, change, isSaved }: FormProps & { isSaved: boolean }): R
   );
 }
 
-function Placement({ form: { tier = 'standard', scope = {} }, change }: FormProps): ReactNode {
+/** Its pickers are slow to draw, so it sits out the typing elsewhere. */
+const SteadyPlacement = memo(Placement);
+
+function Placement({
+  tier = 'standard',
+  scope = {},
+  change,
+}: Pick<ToolForm, 'tier' | 'scope'> & Pick<FormProps, 'change'>): ReactNode {
   const agents = useQuery(savedQuery).data?.filter(({ type, retired }) => type === 'agent' && !retired) ?? [];
   const objects = useQuery(objectsQuery).data ?? [];
   const limit = (key: keyof typeof scope) => (names: string[]) =>

@@ -14,7 +14,7 @@ import { Findings } from '../findings.tsx';
 import type { ToolForm } from '../form.ts';
 import { BUILT_IN, CATEGORIES, CHANNELS, TIERS } from '../kinds.ts';
 import classes from '../tools.module.css';
-import type { Review } from '../use-review.ts';
+import { type Review, useMeasure } from '../use-review.ts';
 import { Part, Step } from './step.tsx';
 
 const ROWS_SHOWN = 5;
@@ -30,12 +30,9 @@ interface ImpactProps extends SampleProps {
   category: 'read' | 'action';
 }
 
-export function ImpactPanel({
-  form,
-  review: { begun, check, measured },
-  category,
-  ...sampling
-}: ImpactProps): ReactNode {
+export function ImpactPanel({ form, review, category, ...sampling }: ImpactProps): ReactNode {
+  const { begun, check } = review;
+  const measured = useMeasure(form, review, category);
   const client = useQueryClient();
   const report = begun ? check.data : undefined;
   const description = form.kind === BUILT_IN ? report?.tool?.description : form.description;
