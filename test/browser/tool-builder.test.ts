@@ -22,7 +22,7 @@ async function begin(kind) {
   return page;
 }
 
-/** Saves, follows the deploy, and gives the tool to the support agent. */
+/** Saves, follows the deploy, and gives the tool to an agent whose access is not narrowed. */
 async function putToUse(page, tool) {
   expect((await page.api('get', '/api/tools')).map(({ name }) => name)).not.toContain(tool);
   await button(page, 'Save and deploy').click();
@@ -30,22 +30,25 @@ async function putToUse(page, tool) {
   await page.getByText('No agent has this tool yet.').waitFor();
   if (tool === 'cases_by_status') await checkPage(page, 'builder-saved');
   await page.getByRole('link', { name: 'Assign to an agent' }).click();
-  await page.locator('main a[href^="/agents/support"]').click();
+  await page.locator('main a[href^="/agents/assistant"]').click();
   await button(page, 'Save').click();
   await page.getByText(/Saved as version/).waitFor();
-  await page.goto('/chat/support');
+  await page.goto('/chat/assistant');
 }
 
 async function chat(page, tool, args, { approve = true } = {}) {
   demo.model.script((request) => ({ calls: [{ name: tool, args: args(request) }] }), 'That is done.');
   await page.getByRole('textbox', { name: 'Message' }).fill('Go ahead');
   await page.keyboard.press('Enter');
-  if (approve) await button(page, 'Approve').click();
-  await page.getByText('That is done.').waitFor();
+  const [approval, end] = [button(page, 'Approve'), page.getByText('That is done.')];
+  await approval.or(end).waitFor();
+  expect(await approval.isVisible(), await page.getByRole('log').innerText()).toBe(approve);
+  if (approve) await approval.click();
+  await end.waitFor();
   const [call] = await page.api('get', `/api/calls?tool=${tool}&channel=chat`);
   expect(call.status, call.text).toBe('succeeded');
   await page.goto(`/debugger/${call.conversationId}`);
-  await page.getByRole('region', { name: tool }).waitFor();
+  await step(page, tool).waitFor();
 }
 
 test("a SOQL template goes from a description to chat, and the model gets the panel's very JSON", async () => {
