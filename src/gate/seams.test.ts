@@ -174,6 +174,31 @@ test('its user can withdraw an approved call that is left waiting', async () => 
   expect(h.org.ledger()).toEqual([]);
 });
 
+test('an import that waits for another is not sent once its approver is stopped', async () => {
+  await agent({ approvalRules: [{ name: 'Four eyes', approval: 'second-person' }] });
+  const [rep, admin] = [importer(h, 'rep'), h.as('admin')];
+  const id = await create('Contact', { LastName: 'Queued', OwnerId: rep.id });
+  const first = await rep.dryRun('load', `Id,Title\n${id},First\n`);
+  const second = await rep.dryRun('load', `Id,Title\n${id},Second\n`);
+  h.org.fault({ kind: 'stall', on: 'write', ms: 800 });
+  await admin.approve(first, { wait: false });
+  await vi.waitFor(async () => expect((await rep.get(first)).status).toBe('sending'), { interval: 2, timeout: 10_000 });
+  const queued = admin.approve(second);
+  await vi.waitFor(async () => expect((await rep.get(second)).status).toBe('approved'), { interval: 2 });
+  const stop = { scope: 'user', target: admin.id, by: 'operator' };
+  await h.gate.stop(stop);
+  onTestFinished(() => h.gate.resume(stop));
+  expect((await queued).error?.code).toBe('approver_changed');
+});
+
+test('a held email goes stale when the agent is limited to the context record', async () => {
+  const id = await create('Contact', { LastName: 'Reader', Email: 'reader@example.com' });
+  const user = await agent({ tools: ['send_email'] });
+  const held = await user.call('send_email', { recipient_ids: [id], subject: 'Hello', body: 'Hello' });
+  await agent({ tools: ['send_email'], recipients: 'context' });
+  expect((await user.approve(held)).status).toBe('stale');
+});
+
 test('a rule over a field that the requester cannot see refuses, and does not tell its value', async () => {
   const Id = await create('Account', { Name: 'Rich', AnnualRevenue: 987654 });
   const rule = { name: 'Large', object: 'Account', when: 'has(old.AnnualRevenue)', approval: 'second-person' };

@@ -130,11 +130,3 @@ function stamped(agent: Agent, tool: PreparedTool): PreparedTool {
 export function isSameAccess(agent: Agent, { access }: PlanHeader): boolean {
   return !agent.access || access === accessKey(agent);
 }
-
-/** A plan was checked against the access of its day, so it cannot be sent under another. */
-export function assertSameAccess(agent: Agent, header: PlanHeader): void {
-  if (isSameAccess(agent, header)) return;
-  const message = `The access of the agent ${agent.name} was changed since the card was drawn.`;
-  const next = 'Propose it again, or run `reins renew` with its id, for a fresh card.';
-  throw new ReinsError('agent', 'access_changed', message, next);
-}

@@ -25,6 +25,8 @@ export interface FrozenPlan {
   review: Review;
   /** What sending all of it takes from the budgets. Absent for imports and undo, which answer to none. */
   cost?: Cost | undefined;
+  /** For messages: whom the agent could write to when they were proposed. */
+  recipients?: 'any' | 'context' | undefined;
   /** The untrusted source that whatever it returns counts as. */
   outputs?: string[] | undefined;
 }

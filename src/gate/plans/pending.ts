@@ -41,7 +41,8 @@ export async function pendingCall(tx: Transaction, holding: Holding, examined: E
   const automatic = unattended && !earlier && !undo ? (examined.review.automatic ?? []) : undefined;
 
   const review = { ...examined.review, automatic };
-  const plan = { ...examined.plan, review, cost, outputs: attempt.opaque ? resultsOf(call.tool, agent) : undefined };
+  const outputs = attempt.opaque ? resultsOf(call.tool, agent) : undefined;
+  const plan = { ...examined.plan, review, cost, outputs, recipients: header.messages ? agent.recipients : undefined };
   const card = annotate({ ...examined.card, ...(repeatOf && { repeatOf }) }, review, exposure);
   const text = heldText(gate, call.id, plan, card);
   return attempt.ending({ status: 'pending', text, plan, ...((call.category === 'action' || !automatic) && { card }) });

@@ -1,6 +1,5 @@
 import type { Card } from '../../core/card.ts';
 import { DAY } from '../../core/clock.ts';
-import type { Problem } from '../../core/errors.ts';
 import { phrase } from '../../core/phrase.ts';
 import type { Verdict } from './judge.ts';
 import { approverNote } from './wording.ts';
@@ -11,13 +10,6 @@ export interface Review extends Verdict {
   objects: string[];
   rules: string;
 }
-
-export const RULES_CHANGED: Problem = {
-  code: 'rules_changed',
-  layer: 'policy',
-  message: "The agent's approval rules were changed since the card was drawn.",
-  next: 'Propose it again, or run `reins renew` with its id, for a fresh card.',
-};
 
 /** A second person gets two days beyond the usual one, so that a weekend fits in. */
 export function extraWait({ approvers }: Verdict): number {

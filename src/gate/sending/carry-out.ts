@@ -1,30 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OrgRequest } from '../../core/call.ts';
-import { SECOND } from '../../core/clock.ts';
 import { type Problem, ReinsError, toProblem } from '../../core/errors.ts';
 import { changesRecords } from '../../core/plan.ts';
-import type { OrgReader } from '../../salesforce/org.ts';
 import type { Transaction } from '../../store/transaction.ts';
-import { assertSameAccess } from '../access/govern.ts';
 import { OverBudget } from '../budgets/ledger.ts';
 import { MAX_REQUESTS_KEPT } from '../calls/attempt.ts';
 import { observedCall } from '../calls/observed.ts';
-import { endWithout, loadPlanned, type PlannedCall, type StoredCall, updateCall } from '../calls/stored-call.ts';
+import { endWithout, loadPlanned, type PlannedCall, type StoredCall } from '../calls/stored-call.ts';
 import type { GateContext } from '../context.ts';
-import { type Admission, admit, assertRunning, assignedTool, usable } from '../offer/admission.ts';
-import { abandonSteps, loadStep, stepsOf, tallySteps } from '../plans/steps.ts';
-import { needsSecondPerson, recheckApprover } from '../rules/approvers.ts';
-import { RULES_CHANGED } from '../rules/review.ts';
-import { Rulebook } from '../rules/rulebook.ts';
-import { admitUndo } from '../undo/admission.ts';
+import type { Admission } from '../offer/admission.ts';
+import { isStale } from '../plans/stale.ts';
+import { abandonSteps, loadStep, tallySteps } from '../plans/steps.ts';
+import { authorize } from './authorize.ts';
 import { withAwaitedIds } from './awaited-ids.ts';
 import { claimCall, claimStep, laneIsBusy, stillMine } from './claims.ts';
 import { conclude } from './conclude.ts';
-import { sweep } from './lapses.ts';
-import { hasRunOut, keepLease, newLease } from './lease.ts';
+import { hasRunOut, keepLease } from './lease.ts';
 import { Overlap } from './overlap.ts';
 import { persist } from './persist.ts';
-import { type Rechecked, recheckStep, recheckWatched } from './recheck.ts';
+import { recheckStep, recheckWhole } from './recheck.ts';
 import { resumeStep, sendStep, startCheckpoint } from './send-step.ts';
 
 const LANE_POLL_MS = 200;
@@ -39,33 +33,12 @@ export async function carryOut(gate: GateContext, call: PlannedCall): Promise<Pl
   }
 }
 
-/** Takes the lease of an approved call or a job whose owner is gone. */
-export async function takeOver({ store }: GateContext, seen: StoredCall): Promise<PlannedCall | undefined> {
-  if (!hasRunOut(seen, store.clock())) return undefined;
-  return store.commit(async (tx) => {
-    const call = await loadPlanned(tx.db, seen.id);
-    const resumable = call.status === 'approved' || (call.plan.header.lane && !(await laneIsBusy(tx, call)));
-    return resumable && hasRunOut(call, tx.now) ? updateCall(tx, call, { lease: newLease(tx.now) }) : undefined;
-  });
-}
-
-/** Settles what has lapsed, and finishes what a dead process left, for the users whose connection this one has. */
-export async function recover(gate: GateContext): Promise<void> {
-  const orphans = await sweep(gate);
-  const finish = async (orphan: PlannedCall): Promise<void> => {
-    const reachable = await gate.actor(orphan.userId).catch(() => undefined);
-    const call = reachable && (await takeOver(gate, orphan));
-    if (call) await carryOut(gate, call);
-  };
-  await Promise.all(orphans.map(finish));
-}
-
 class Sending {
   readonly #gate: GateContext;
   readonly #call: PlannedCall;
   readonly #requests: OrgRequest[] = [];
   readonly #started = performance.now();
-  #approverChecked = false;
+  #claimed: boolean;
   readonly #observe = (request: OrgRequest): void => {
     if (this.#requests.length < MAX_REQUESTS_KEPT) this.#requests.push(request);
   };
@@ -73,6 +46,7 @@ class Sending {
   constructor(gate: GateContext, call: PlannedCall) {
     this.#gate = gate;
     this.#call = call;
+    this.#claimed = call.status === 'sending';
   }
 
   async run(): Promise<PlannedCall> {
@@ -92,38 +66,8 @@ class Sending {
     return persist(this.#gate, (tx) => this.#finish(tx, problem)).catch(() => Promise.reject(unrecorded(this.#call)));
   }
 
-  /** The same tests as on the way in, since rights and definitions may have changed while the call waited. */
-  async #authorize(): Promise<Admission> {
-    const call = this.#call;
-    const snapshot = await this.#gate.snapshot();
-    if (call.plan.header.undo) {
-      const admission = await admitUndo(this.#gate, snapshot, call, this.#observe);
-      await this.#reviewAgain(admission);
-      return admission;
-    }
-    assertRunning(snapshot, call);
-    const admission = await admit(this.#gate, snapshot, call, this.#observe);
-    const tool = assignedTool(admission, call.tool);
-    if (tool.version !== call.toolVersion || admission.user.org.id !== call.plan.orgId) {
-      const next = 'Propose it again, or run `reins renew` with its id, for a fresh card.';
-      throw new ReinsError('agent', 'tool_changed', `${call.tool} was changed since the card was drawn.`, next);
-    }
-    await usable(this.#gate, admission, tool);
-    assertSameAccess(admission.agent, call.plan.header);
-    await this.#reviewAgain(admission);
-    return admission;
-  }
-
-  /** An approval counts only under the rules that asked for it, and only while its approver could still give it. */
-  async #reviewAgain({ agent, connection, snapshot }: Admission): Promise<void> {
-    const call = this.#call;
-    const { objects, rules } = call.plan.review;
-    const org = connection.reader(this.#observe);
-    if (new Rulebook(agent.approvalRules, call, org).digest(objects) !== rules) throw ReinsError.from(RULES_CHANGED);
-    // Once a job is under way its own changes may have hidden records from the approver.
-    if (this.#approverChecked || call.status !== 'approved' || !needsSecondPerson(call)) return;
-    await recheckApprover(this.#gate, call, snapshot, org);
-    this.#approverChecked = true;
+  #authorize(): Promise<Admission> {
+    return authorize(this.#gate, this.#call, { claimed: this.#claimed, observe: this.#observe });
   }
 
   async #resumeInterrupted(): Promise<void> {
@@ -140,15 +84,24 @@ class Sending {
 
   /** A job claims the call before it rechecks anything, so that no other job changes the same object in between. */
   async #enterLane(): Promise<void> {
-    const { snapshot } = await this.#authorize();
-    const enter = async (tx: Transaction): Promise<boolean> => {
+    const { store } = this.#gate;
+    const isQueued = async (tx: Transaction): Promise<boolean> => {
       const call = await stillMine(tx, this.#call);
-      if (call?.status !== 'approved') return true;
-      return !(await laneIsBusy(tx, call)) && Boolean(await claimCall(tx, call, snapshot));
+      return call?.status === 'approved' && laneIsBusy(tx, call);
     };
-    while (!(await this.#gate.store.commit(enter))) {
-      this.#assertOpen();
-      await sleep(LANE_POLL_MS);
+    while (!this.#claimed) {
+      // The wait can be long, so it is authorized only afterwards.
+      while (await store.commit(isQueued)) {
+        this.#assertOpen();
+        await sleep(LANE_POLL_MS);
+      }
+      const { snapshot } = await this.#authorize();
+      this.#claimed = await store.commit(async (tx) => {
+        if (tx.epoch !== snapshot.epoch || (await isQueued(tx))) return false;
+        const call = await stillMine(tx, this.#call);
+        if (call) await claimCall(tx, call, snapshot);
+        return true;
+      });
     }
   }
 
@@ -160,7 +113,7 @@ class Sending {
     let admission = await this.#authorize();
     // Not the agent's narrowed view: a rule may have read a field that is closed to the agent.
     const org = admission.connection.reader(this.#observe);
-    const checked = await this.#recheckWhole(org);
+    const checked = await recheckWhole(store, org, call);
     const waiting = (await tallySteps(store.db, call.id)).filter(({ state }) => state === 'waiting');
     for (const [at, { position }] of waiting.entries()) {
       if (lane) this.#assertOpen();
@@ -175,6 +128,7 @@ class Sending {
         claim = await store.commit((tx) => claimStep(tx, call, admission.snapshot, position, checkpoint));
       }
       if (claim === 'lost') return undefined;
+      this.#claimed = true;
       const meanwhile = (): void => overlap.meanwhile(waiting[at + 1]?.position);
       const sender = { gate: this.#gate, call, connection: admission.connection, observe: this.#observe, meanwhile };
       const sent = await sendStep(sender, { ...stored, step, checkpoint }, rechecked?.modifiedAt);
@@ -188,25 +142,6 @@ class Sending {
       if (outcome.state === 'not-sent' || (outcome.state === 'unknown' && !lane)) return outcome.problem;
     }
     return undefined;
-  }
-
-  async #recheckWhole(org: OrgReader): Promise<Map<number, Rechecked>> {
-    const { watched = [], onChange } = this.#call.plan.header;
-    const checked = new Map<number, Rechecked>();
-    const { category, createdAt } = this.#call;
-    // A read that runs at once has only just been checked, and another round trip would learn nothing.
-    const justRead = category === 'read' && this.#gate.store.clock() - Date.parse(createdAt) < SECOND;
-    let problem = justRead ? undefined : await recheckWatched(org, watched);
-    if (onChange === 'stale') {
-      for await (const { position, step } of stepsOf(this.#gate.store.db, this.#call)) {
-        if (problem || !changesRecords(step)) continue;
-        const rechecked = await recheckStep(org, step);
-        checked.set(position, rechecked);
-        [problem] = rechecked.changed.values();
-      }
-    }
-    if (problem) throw ReinsError.from(problem);
-    return checked;
   }
 
   #assertOpen(): void {
@@ -234,7 +169,7 @@ class Sending {
 }
 
 function statusWhenUnsent({ code, layer }: Problem): 'stale' | 'cancelled' | 'failed' {
-  if (['record_changed', 'tool_changed', 'access_changed', 'rules_changed'].includes(code)) return 'stale';
+  if (isStale(code)) return 'stale';
   return layer === 'agent' || layer === 'policy' ? 'cancelled' : 'failed';
 }
 

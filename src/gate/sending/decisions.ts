@@ -15,9 +15,10 @@ import { ownCall, visibleCall } from '../calls/views.ts';
 import type { GateContext } from '../context.ts';
 import { assertApprover, isApprover, needsSecondPerson } from '../rules/approvers.ts';
 import { stoppedAtCommit } from '../stops.ts';
-import { carryOut, takeOver } from './carry-out.ts';
+import { carryOut } from './carry-out.ts';
 import { settleLapsed } from './lapses.ts';
 import { hasRunOut, newLease } from './lease.ts';
+import { takeOver } from './recovery.ts';
 
 export interface ApproveOptions {
   /** The digest on the card that the person saw. */

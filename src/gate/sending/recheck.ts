@@ -1,12 +1,17 @@
-import type { Problem } from '../../core/errors.ts';
+import { SECOND } from '../../core/clock.ts';
+import { type Problem, ReinsError } from '../../core/errors.ts';
 import type { Values } from '../../core/json.ts';
-import type { RecordsStep, WatchedRecord } from '../../core/plan.ts';
+import { changesRecords, type RecordsStep, type WatchedRecord } from '../../core/plan.ts';
 import { fieldOf, matchText } from '../../salesforce/fields.ts';
 import type { OrgReader } from '../../salesforce/org.ts';
 import { readRecords, valueAt } from '../../salesforce/records.ts';
+import type { Store } from '../../store/store.ts';
+import type { PlannedCall } from '../calls/stored-call.ts';
+import { stale } from '../plans/stale.ts';
+import { stepsOf } from '../plans/steps.ts';
 import { childrenOf } from '../undo/children.ts';
 
-export interface Rechecked {
+interface Rechecked {
   /** Why a row may no longer be sent, by its position. */
   changed: Map<number, Problem>;
   /** When each record was last modified, by id, for a conditional write. */
@@ -26,26 +31,42 @@ export async function recheckStep(org: OrgReader, step: RecordsStep): Promise<Re
   ]);
   for (const [position, { id = '' }] of step.rows.entries()) {
     if (children.has(id))
-      result.changed.set(position, changed(`${step.object} ${id} has kept or gained related records`));
+      result.changed.set(position, stale('record_changed', `${step.object} ${id} has kept or gained related records`));
   }
   for (const position of taken) {
-    result.changed.set(position, changed(`A ${step.object} with the same ${step.matchKey} has appeared`));
+    result.changed.set(
+      position,
+      stale('record_changed', `A ${step.object} with the same ${step.matchKey} has appeared`),
+    );
   }
   return result;
 }
 
-export async function recheckWatched(org: OrgReader, watched: WatchedRecord[]): Promise<Problem | undefined> {
-  for (const object of new Set(watched.map((record) => record.object))) {
-    const expected = watched.filter((record) => record.object === object);
-    const [problem] = (await compare(org, object, expected, false)).changed.values();
-    if (problem) return problem;
+/** Rechecks all that would make the call stale, and throws if it is. Gives what it found, by step. */
+export async function recheckWhole(store: Store, org: OrgReader, call: PlannedCall): Promise<Map<number, Rechecked>> {
+  const { watched = [], onChange } = call.plan.header;
+  const checked = new Map<number, Rechecked>();
+  // A read that runs at once has only just been checked, and another round trip would learn nothing.
+  const justRead = call.category === 'read' && store.clock() - Date.parse(call.createdAt) < SECOND;
+  if (!justRead) await recheckWatched(org, watched);
+  if (onChange === 'skip') return checked;
+  for await (const { position, step } of stepsOf(store.db, call)) {
+    if (changesRecords(step)) checked.set(position, unchanged(await recheckStep(org, step)));
   }
-  return undefined;
+  return checked;
 }
 
-function changed(what: string): Problem {
-  const next = 'Propose it again, or run `reins renew` with its id, for a fresh card.';
-  return { code: 'record_changed', layer: 'policy', message: `${what} since the card was drawn.`, next };
+function unchanged(rechecked: Rechecked): Rechecked {
+  const [problem] = rechecked.changed.values();
+  if (problem) throw ReinsError.from(problem);
+  return rechecked;
+}
+
+async function recheckWatched(org: OrgReader, watched: WatchedRecord[]): Promise<void> {
+  for (const object of new Set(watched.map((record) => record.object))) {
+    const expected = watched.filter((record) => record.object === object);
+    unchanged(await compare(org, object, expected, false));
+  }
 }
 
 async function compare(
@@ -67,8 +88,9 @@ async function compare(
     const record = byId.get(id);
     const differing = Object.keys(values).filter((field) => record && valueAt(record, field) !== values[field]);
     const subject = `${object} ${id}`;
-    if (!record) result.changed.set(position, changed(`${subject} was deleted or unshared`));
-    if (differing.length > 0) result.changed.set(position, changed(`${differing.join(', ')} of ${subject} changed`));
+    if (!record) result.changed.set(position, stale('record_changed', `${subject} was deleted or unshared`));
+    if (differing.length > 0)
+      result.changed.set(position, stale('record_changed', `${differing.join(', ')} of ${subject} changed`));
     if (typeof record?.LastModifiedDate === 'string') result.modifiedAt.set(id, record.LastModifiedDate);
   }
   return result;
