@@ -12,7 +12,7 @@ import { TextLink } from '../ui/links.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty, Failure, Notice } from '../ui/states.tsx';
 import { Filters } from './filters.tsx';
-import { type AuditSearch, FILTERS } from './routes.ts';
+import { type AuditSearch, FILTERS } from './search.ts';
 
 type Entry = ReplyOf<'listAudit'>[number];
 

@@ -7,7 +7,7 @@ import { myAgentsQuery } from '../api/agents.ts';
 import { useUsers } from '../api/users.ts';
 import { t } from '../i18n/i18n.ts';
 import { ButtonLink } from '../ui/links.tsx';
-import type { AuditSearch } from './routes.ts';
+import type { AuditSearch } from './search.ts';
 
 const COMMON_TYPES = ['succeeded', 'refused', 'failed', 'pending', 'approved', 'denied', 'unknown']
   .map((status) => `call.${status}`)
