@@ -74,6 +74,17 @@ export function CallCard({ call: given, onChange }: CallCardProps): ReactNode {
         {status === 'pending' && (own || card.approvers) && (
           <Decision id={call.id} card={card} own={own} dropped={dropped} act={act} />
         )}
+        {status === 'approved' && own && card.approvers && (
+          <Group>
+            <Button
+              variant="default"
+              loading={act.busy}
+              onClick={() => act.send(() => api.calls[':id'].deny.$post({ param: { id: call.id }, json: {} }))}
+            >
+              {t('Withdraw')}
+            </Button>
+          </Group>
+        )}
         {isUndoable(call) && (own || user.admin) && (
           <Group>
             <UndoButton target={{ callId: call.id }} label={t('Undo')} />
@@ -101,7 +112,7 @@ function Replaced({ by }: { by: string }): ReactNode {
     <Text size="sm" c="dimmed">
       {t('This plan was not sent.')}{' '}
       <TextLink inherit underline="always" to="/approvals/$id" params={{ id: by }}>
-        {t('One with fewer records took its place.')}
+        {t('A new one took its place.')}
       </TextLink>
     </Text>
   );
