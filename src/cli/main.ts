@@ -1,16 +1,15 @@
 #!/usr/bin/env node
 import module from 'node:module';
 import { setFlagsFromString } from 'node:v8';
-import { releaseMemoryWhenIdle } from './idle-memory.ts';
+import { releaseMemoryWhenIdle, slowGrowthOfLargeHeap } from './memory.ts';
 
 // The HTTP client's parser is WebAssembly. Optimizing it costs Node 20 much memory, for little speed.
 setFlagsFromString('--liftoff-only');
-// Under load V8 would let the heap grow to four times what is in use before it collects.
-setFlagsFromString('--heap-growing-percent=30');
 // From Node 22 on, this keeps compiled code between runs. It covers only what is imported after it. The cache
 // lies beside the code, because others could write to the default place in the shared temporary folder.
 (module as { enableCompileCache?(folder: string): unknown }).enableCompileCache?.(`${import.meta.dirname}/.cache`);
 const { runCli } = await import('./run.ts');
+slowGrowthOfLargeHeap();
 releaseMemoryWhenIdle();
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

@@ -1,9 +1,24 @@
-import { getHeapStatistics } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { SECOND } from '../core/clock.ts';
 
 const CHECK_MS = 15 * SECOND;
 const IDLE_SHARE = 0.01;
 const GROWTH_BYTES = 16 * 2 ** 20;
+const LARGE_HEAP_BYTES = 96 * 2 ** 20;
+const LARGE_CHECK_MS = 100;
+
+/**
+ * Under load V8 lets the heap grow to four times what is in use before it collects. That is too much for a large heap,
+ * while holding a small one back as well would cost a fifth of a read's CPU time. 0 is V8's own choice.
+ */
+export function slowGrowthOfLargeHeap(): void {
+  let wasLarge = false;
+  setInterval(() => {
+    const isLarge = getHeapStatistics().used_heap_size > LARGE_HEAP_BYTES;
+    if (isLarge !== wasLarge) setFlagsFromString(`--heap-growing-percent=${isLarge ? 30 : 0}`);
+    wasLarge = isLarge;
+  }, LARGE_CHECK_MS).unref();
+}
 
 /**
  * V8 grows its heap under load, and keeps the room for minutes after. A server that has gone quiet hands it back, in
