@@ -35,7 +35,7 @@ export const firstLoad: Scenario = {
 export const consoleLists: Scenario = {
   name: 'console-lists',
   async run(bench) {
-    const calls = bench.long ? 1_000_000 : 50_000;
+    const calls = bench.long ? 1_000_000 : 100_000;
     const org = await Org.mock(bench);
     const home = await Home.create(bench, org, caseAgent(5), await startModel(bench, org));
     const first = await home.serve();

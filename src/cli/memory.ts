@@ -4,7 +4,7 @@ import { SECOND } from '../core/clock.ts';
 const CHECK_MS = 15 * SECOND;
 const IDLE_SHARE = 0.01;
 const GROWTH_BYTES = 16 * 2 ** 20;
-const LARGE_HEAP_BYTES = 96 * 2 ** 20;
+const LARGE_HEAP_BYTES = 48 * 2 ** 20;
 const LARGE_CHECK_MS = 100;
 
 /**
