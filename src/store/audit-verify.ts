@@ -17,7 +17,8 @@ export interface VerifyOptions {
   onlySince?: boolean;
 }
 
-const PAGE = 2000;
+/** Small enough for its rows to be collected young, so that the heap does not grow on a long log. */
+const PAGE = 200;
 
 /** Walks the chain in constant memory, up to where the head stood when it began. */
 export async function verifyAudit(store: Pick<Store, 'db'>, options: VerifyOptions = {}): Promise<AuditVerdict> {
