@@ -1,4 +1,4 @@
-import { Badge, Button, Modal, Stack, Text } from '@mantine/core';
+import { Badge, Button, Stack, Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, json, type ReplyOf } from '../api/client.ts';
@@ -6,7 +6,8 @@ import { formatTime } from '../i18n/format.ts';
 import { t } from '../i18n/i18n.ts';
 import { type Column, DataTable } from '../ui/data-table.tsx';
 import { Literal } from '../ui/record-text.tsx';
-import { Failure, Loading, Notice } from '../ui/states.tsx';
+import { Notice } from '../ui/states.tsx';
+import { RequestDialog } from './request-dialog.tsx';
 
 type Replay = ReplyOf<'replayCalls'>;
 type Replayed = Replay['calls'][number];
@@ -21,17 +22,9 @@ export function ReplayButton({ definition, disabled }: { definition: object; dis
       <Button variant="default" disabled={disabled} onClick={() => replay.mutate()}>
         {t('Replay recent calls')}
       </Button>
-      <Modal
-        opened={!replay.isIdle}
-        onClose={replay.reset}
-        size="64rem"
-        title={t('Recent calls, with your changes')}
-        closeButtonProps={{ 'aria-label': t('Close') }}
-      >
-        {replay.isPending && <Loading />}
-        <Failure error={replay.error} />
+      <RequestDialog request={replay} size="64rem" title={t('Recent calls, with your changes')}>
         {replay.data && <Results {...replay.data} />}
-      </Modal>
+      </RequestDialog>
     </>
   );
 }

@@ -1,10 +1,11 @@
-import { Button, Group, Modal, Stack } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, json } from '../api/client.ts';
 import { t } from '../i18n/i18n.ts';
 import { CodeBlock, Copy } from '../ui/code-block.tsx';
-import { Failure, Loading, Notice } from '../ui/states.tsx';
+import { Notice } from '../ui/states.tsx';
+import { RequestDialog } from './request-dialog.tsx';
 
 /** Shows the cases first, so that nobody downloads record text unawares. */
 export function SaveCaseButton({ conversationId: id }: { conversationId: string }): ReactNode {
@@ -15,15 +16,7 @@ export function SaveCaseButton({ conversationId: id }: { conversationId: string 
       <Button variant="default" onClick={() => cases.mutate()}>
         {t('Save as a test case')}
       </Button>
-      <Modal
-        opened={!cases.isIdle}
-        onClose={cases.reset}
-        size="xl"
-        title={t('Save as a test case')}
-        closeButtonProps={{ 'aria-label': t('Close') }}
-      >
-        {cases.isPending && <Loading />}
-        <Failure error={cases.error} />
+      <RequestDialog request={cases} size="xl" title={t('Save as a test case')}>
         {yaml && (
           <Stack>
             <Notice tone="warning" title={t('This holds real text from the conversation and its records')}>
@@ -38,7 +31,7 @@ export function SaveCaseButton({ conversationId: id }: { conversationId: string 
             </Group>
           </Stack>
         )}
-      </Modal>
+      </RequestDialog>
     </>
   );
 }
